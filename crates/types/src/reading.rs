@@ -1,0 +1,160 @@
+//! How a set of files was read, and the choices with which a user can change that.
+
+use serde::{Deserialize, Serialize};
+
+/// What the files were taken to hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub files: Vec<FileInfo>,
+    pub arrays: Vec<ArrayInfo>,
+    /// In the order of analysis: by checkpoint, then by depth.
+    pub layers: Vec<LayerInfo>,
+    /// Examples in each layer.
+    pub rows: usize,
+    /// In natural order. Empty until there are labels.
+    pub classes: Vec<ClassInfo>,
+    /// Nothing is analysed while a question is open.
+    pub questions: Vec<Question>,
+    /// Ways to label the rows without a labels file, when there are no labels.
+    pub label_offers: Vec<Answer>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileInfo {
+    pub name: String,
+    pub format: String,
+    pub bytes: u64,
+}
+
+/// A stored array, or a column or group of columns of a table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArrayInfo {
+    /// Unique among the arrays; choices refer to it.
+    pub name: String,
+    pub file: String,
+    pub shape: Vec<u64>,
+    pub element: String,
+    pub role: Role,
+    /// The roles that its shape and type allow, the present one included.
+    pub possible_roles: Vec<Role>,
+    /// Set for a layer with more than two axes.
+    pub layout: Option<Layout>,
+    pub possible_layouts: Vec<Layout>,
+    /// Set for a layer with token or spatial axes.
+    pub reduction: Option<Reduction>,
+    pub scaling: Scaling,
+    /// A few plain words on how it was read, such as "averaged over 7 × 7 positions".
+    pub explanation: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LayerInfo {
+    /// Unique among the layers; it includes the checkpoint, where there is one.
+    pub name: String,
+    pub checkpoint: Option<String>,
+    /// The name of the array that it comes from.
+    pub array: String,
+    pub features: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClassInfo {
+    pub name: String,
+    pub rows: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub text: String,
+    pub answers: Vec<Answer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub text: String,
+    pub choice: Choice,
+}
+
+/// One decision by the user about how to read the files. Of two that conflict, the later holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    /// Take the labels from the file of this name.
+    LabelsFile(String),
+    ClassPerFile,
+    /// This many classes, in equal blocks of consecutive rows.
+    ClassBlocks(usize),
+    Role {
+        array: String,
+        role: Role,
+    },
+    /// In this and the next two, no array means every array to which it applies.
+    Layout {
+        array: Option<String>,
+        layout: Layout,
+    },
+    Reduction {
+        array: Option<String>,
+        reduction: Reduction,
+    },
+    Scaling {
+        array: Option<String>,
+        scaling: Scaling,
+    },
+    /// These layers come first, in this order.
+    Order(Vec<String>),
+    /// Whether to leave out, from every layer, the rows that hold NaN or infinity in any.
+    SkipBadRows(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Layer,
+    Labels,
+    Predictions,
+    ClassNames,
+    Confusion,
+    Mask,
+    Ids,
+    Ignored,
+}
+
+/// What the axes of an array mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    /// (examples, tokens, features)
+    Tokens,
+    /// (examples, channels, positions…)
+    ChannelsFirst,
+    /// (examples, positions…, channels)
+    ChannelsLast,
+    /// (examples, height, width), every pixel a feature
+    Image,
+    /// (layers, examples, …)
+    Stack,
+}
+
+/// How token and spatial axes become one point per example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reduction {
+    Mean,
+    First,
+    Last,
+    MeanWithoutFirst,
+    Flatten,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scaling {
+    #[default]
+    None,
+    /// Each feature to mean 0 and deviation 1, over the layer's rows.
+    Zscore,
+    /// Each row to length 1.
+    Unit,
+}

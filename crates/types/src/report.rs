@@ -1,0 +1,169 @@
+//! The results of an analysis. Serialized, a `Report` is the command's JSON.
+
+use crate::Settings;
+use serde::{Deserialize, Serialize};
+
+pub const REPORT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub settings: Settings,
+    pub layers: Vec<LayerReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LayerReport {
+    pub name: String,
+    /// Why the layer could not be analysed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The classes that were compared, in natural order.
+    pub classes: Vec<String>,
+    pub tests: Vec<Test>,
+    pub notes: Vec<Note>,
+    /// Empty unless the data has predictions or a confusion matrix.
+    pub rankings: Vec<Ranking>,
+}
+
+/// Something to know about a layer's results. Its `Display` says it in plain words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Note {
+    /// No classes were chosen, and there were too many to take them all.
+    LargestClasses {
+        taken: usize,
+        of: usize,
+    },
+    RepeatedRows {
+        left_out: usize,
+    },
+    /// Rows with NaN or infinity refused the layer. `Choice::SkipBadRows` leaves them out.
+    BadRows {
+        count: usize,
+    },
+    SkippedBadRows {
+        left_out: usize,
+    },
+    ConstantLayer,
+    /// One feature holds most of the variance. `Choice::Scaling` evens that out.
+    DominantFeature {
+        feature: usize,
+        share: f64,
+    },
+    /// The adjustment held back pairs whose p-value is already the least that B allows.
+    TooFewRelabelings {
+        pairs: usize,
+        needed: Option<usize>,
+    },
+}
+
+/// One permutation test.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub classes: Vec<String>,
+    /// Points taken from each class.
+    pub sizes: Vec<usize>,
+    pub r_max: Option<f64>,
+    pub first_contact: Option<f64>,
+    /// Δχ at each radius of the grid. Empty where there is no grid.
+    pub profile: Vec<i32>,
+    pub mass: Option<f64>,
+    pub scale_free_mass: Option<f64>,
+    pub peak: Option<u32>,
+    pub quotient: Option<f64>,
+    pub p_down: Option<f64>,
+    pub p_up: Option<f64>,
+    pub p_down_adjusted: Option<f64>,
+    pub p_up_adjusted: Option<f64>,
+    /// True when the guard fires.
+    pub guard: bool,
+    /// Absent until the whole family has finished.
+    pub verdict: Option<Verdict>,
+    pub untestable: Option<Untestable>,
+    /// A smaller `r_max` to try, when one step of the grid exceeds the median nearest-neighbour distance.
+    pub finer_r_max: Option<f64>,
+    pub cheap: Option<CheapStatistics>,
+    pub projection: Option<ProjectionSummary>,
+    pub unprojected: Option<Unprojected>,
+    /// How often the network took one class for the other, where the data says.
+    pub confusions: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Untestable,
+    Withheld,
+    Separated,
+    Excess,
+    NotCertified,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Untestable {
+    TooFewRows,
+    PointsCoincide,
+    NoRelabelings,
+    NoNullMass,
+}
+
+/// Plain measures of separation, on the projected clouds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheapStatistics {
+    /// Absent when neither class has any spread.
+    pub fisher_ratio: Option<f64>,
+    pub mean_distance_ratio: Option<f64>,
+    pub energy_distance: f64,
+    /// The share of each point's 5 nearest neighbours that carry the other label.
+    pub neighbour_rate: f64,
+    /// The 5-fold error of a logistic probe.
+    pub probe_error: f64,
+}
+
+/// What the projection kept.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProjectionSummary {
+    pub dims: usize,
+    /// The share of the variance of the test's rows.
+    pub variance_kept: f64,
+    /// The share of ‖μ₁−μ₂‖². Absent when the means coincide.
+    pub mean_gap_kept: Option<f64>,
+    /// False when the last axis and the next hold nearly the same variance.
+    pub well_defined: bool,
+}
+
+/// Measures on the test's rows before the projection.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unprojected {
+    pub neighbour_rate: f64,
+    /// The first percentile of the cross-class distances over their minimum, minus 1.
+    pub scale_window: Option<f64>,
+}
+
+/// What a certificate's figures need, beyond its `Test`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The mass under each relabeling.
+    pub null_masses: Vec<f64>,
+    /// At each radius, the 2.5th, 50th and 97.5th percentile of the relabelings' profiles.
+    pub band: Vec<[i32; 3]>,
+    pub scatter: Scatter,
+}
+
+/// Rows on their first two principal axes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scatter {
+    /// For a test, class after class, as counted by `Test::sizes`.
+    pub points: Vec<[f64; 2]>,
+    /// The row of each point in its layer, from 0.
+    pub rows: Vec<usize>,
+}
+
+/// How well one statistic ranks the pairs by how often the network confuses them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranking {
+    pub statistic: String,
+    pub spearman: f64,
+}

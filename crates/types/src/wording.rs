@@ -1,0 +1,90 @@
+//! The plain words that the page and the command both use for results.
+
+use crate::{Note, RELABELINGS, Stage, Untestable, Verdict};
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use std::fmt::{self, Display, Formatter};
+
+/// The name of an enum's plain variant, as JSON, flags and data attributes spell it.
+pub fn name_of(variant: impl Serialize) -> String {
+    fmt::from_fn(|formatter| variant.serialize(formatter)).to_string()
+}
+
+/// The inverse of [`name_of`].
+pub fn named<T: DeserializeOwned>(name: &str) -> Result<T, value::Error> {
+    T::deserialize(name.into_deserializer())
+}
+
+/// A duration as a person would say it, such as "40 seconds" or "3 minutes".
+pub fn spoken_duration(seconds: f64) -> String {
+    match seconds {
+        ..1.5 => "a second".into(),
+        ..90.0 => format!("{seconds:.0} seconds"),
+        ..5400.0 => format!("{:.0} minutes", seconds / 60.0),
+        _ => format!("{:.1} hours", seconds / 3600.0),
+    }
+}
+
+/// "1 row" or "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(&name_of(self).replace('_', " "))
+    }
+}
+
+impl Display for Untestable {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TooFewRows => "a class has fewer than 2 distinct rows",
+            Self::PointsCoincide => "all the points coincide",
+            Self::NoRelabelings => "there are no relabelings to compare with",
+            Self::NoNullMass => "the classes do not meet within the grid under any relabeling",
+        })
+    }
+}
+
+impl Display for Stage {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Opening => "Opening the files",
+            Self::Checking => "Checking the rows",
+            Self::Reading => "Reading the rows",
+            Self::Projecting => "Finding the principal axes",
+            Self::Testing => "Testing the pairs",
+        })
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::LargestClasses { taken, of } => write!(f, "These are the {taken} largest of {of} classes."),
+            Self::RepeatedRows { left_out } => {
+                write!(f, "Left out {}: identical rows count as one example.", counted(left_out, "repeated row"))
+            }
+            Self::BadRows { count } => {
+                write!(f, "The layer can be analysed without its {} with NaN or infinity.", counted(count, "row"))
+            }
+            Self::SkippedBadRows { left_out } => {
+                write!(f, "Left out {} with NaN or infinity, from every layer.", counted(left_out, "row"))
+            }
+            Self::ConstantLayer => f.write_str("The layer is constant: all its rows are the same."),
+            Self::DominantFeature { feature, share } => write!(
+                f,
+                "Feature {feature} holds {:.0}% of the variance, so distances follow it almost alone.",
+                100.0 * share
+            ),
+            Self::TooFewRelabelings { pairs, needed } => {
+                write!(f, "The adjustment holds back {} at the least p that B allows. ", counted(pairs, "pair"))?;
+                match needed {
+                    Some(needed) => write!(f, "With {needed} relabelings such a pair can pass."),
+                    None => write!(f, "Even {} relabelings are too few; choose fewer classes.", RELABELINGS.end()),
+                }
+            }
+        }
+    }
+}
