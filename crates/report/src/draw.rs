@@ -1,0 +1,167 @@
+//! Draws a figure on any plotters back end.
+
+use crate::figure::{Axis, Figure, Mark, Point, Shape, Weight};
+use crate::palette::{Ink, Theme};
+use plotters::coord::{Shift, types::RangedCoordf64};
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use std::ops::Range;
+
+type Drawn<T, DB> = Result<T, DrawingAreaErrorKind<<DB as DrawingBackend>::ErrorType>>;
+type Plot<DB> = DrawingArea<DB, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+// Sizes in CSS pixels.
+const FONT_SIZE: f64 = 11.5;
+const LEGEND_ROW: f64 = 17.0;
+const LEFT_OF_PLOT: f64 = 50.0;
+const RIGHT_OF_PLOT: f64 = 12.0;
+const BELOW_PLOT: f64 = 38.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub theme: Theme,
+    /// The back end's pixels to one CSS pixel.
+    pub scale: f64,
+}
+
+impl Look {
+    fn px(self, size: f64) -> i32 {
+        (size * self.scale).round().max(1.0) as i32
+    }
+
+    fn text(self, ink: Ink) -> TextStyle<'static> {
+        ("system-ui, sans-serif", FONT_SIZE * self.scale).into_font().color(&self.theme.colour(ink))
+    }
+
+    fn stroke(self, ink: Ink, weight: Weight) -> ShapeStyle {
+        self.theme.colour(ink).stroke_width(self.px(if weight == Weight::Bold { 2.0 } else { 1.0 }) as u32)
+    }
+
+    fn fill(self, ink: Ink) -> ShapeStyle {
+        self.theme.colour(ink).filled()
+    }
+
+    fn dot<Coord>(self, mark: &Mark, at: Coord) -> Circle<Coord, i32> {
+        let style = match mark.shape {
+            Shape::Rings(_) => self.stroke(mark.ink, Weight::Thin),
+            _ => self.theme.colour(mark.ink).mix(0.7).filled(),
+        };
+        Circle::new(at, self.px(2.5), style)
+    }
+}
+
+impl Figure {
+    /// Draws on a transparent ground, and returns the place of each readout in CSS pixels.
+    pub fn draw<DB: DrawingBackend>(&self, area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<Vec<(f64, f64)>, DB> {
+        let top = draw_legend(&self.marks, area, look)?;
+        let [left, right, below] = [LEFT_OF_PLOT, RIGHT_OF_PLOT, BELOW_PLOT].map(|size| look.px(size));
+        let (width, height) = area.dim_in_pixel();
+        let size = [width as i32 - left - right, height as i32 - top - below].map(|side| f64::from(side.max(1)));
+        let [x, y] = self.scales(size);
+
+        let mut chart = ChartBuilder::on(area)
+            .margin_top(top)
+            .margin_right(right)
+            .x_label_area_size(below)
+            .y_label_area_size(left)
+            .build_cartesian_2d(x.range.clone(), y.range.clone())?;
+        chart
+            .configure_mesh()
+            .x_labels(7)
+            .y_labels(6)
+            .max_light_lines(0)
+            .set_all_tick_mark_size(look.px(3.0))
+            .bold_line_style(look.stroke(Ink::Grid, Weight::Thin))
+            .axis_style(look.stroke(Ink::Chance, Weight::Thin))
+            .label_style(look.text(Ink::Muted))
+            .axis_desc_style(look.text(Ink::Text))
+            .x_label_formatter(&tick_text)
+            .y_label_formatter(&tick_text)
+            .x_desc(&x.label)
+            .y_desc(&y.label)
+            .draw()?;
+
+        let scaled = |point: &Point| (point.0 / x.unit, point.1 / y.unit);
+        for mark in &self.marks {
+            draw_mark(mark, chart.plotting_area(), &scaled, look)?;
+        }
+        let places = self.readouts.iter().map(|readout| chart.backend_coord(&scaled(&readout.at)));
+        Ok(places.map(|(x, y)| (f64::from(x) / look.scale, f64::from(y) / look.scale)).collect())
+    }
+
+    fn scales(&self, [width, height]: [f64; 2]) -> [Scale; 2] {
+        if !self.is_map {
+            return [&self.x, &self.y].map(|axis| Scale::new(axis, axis.length(), axis.length()));
+        }
+        let per_pixel = (self.x.length() / width).max(self.y.length() / height);
+        [(&self.x, width), (&self.y, height)].map(|(axis, side)| Scale::new(axis, per_pixel * side, per_pixel * width))
+    }
+}
+
+/// An axis counted in a power of ten that keeps its ticks short, whatever the size of the data.
+struct Scale {
+    label: String,
+    unit: f64,
+    range: Range<f64>,
+}
+
+impl Scale {
+    /// Widens `axis` about its middle to `length`, in a unit that suits `magnitude`.
+    fn new(axis: &Axis, length: f64, magnitude: f64) -> Self {
+        let (unit, label) = match magnitude.log10().floor() {
+            -2.0..=3.0 => (1.0, axis.label.into()),
+            exponent => (10f64.powf(exponent), format!("{} (× 1e{exponent})", axis.label)),
+        };
+        let room = (length - axis.length()) / 2.0;
+        Self { label, unit, range: (axis.range.start - room) / unit..(axis.range.end + room) / unit }
+    }
+}
+
+fn tick_text(value: &f64) -> String {
+    // Adding zero turns the −0 of a rounded tick into 0.
+    ((value * 1e6).round() / 1e6 + 0.0).to_string().replace('-', "−")
+}
+
+fn draw_mark<DB: DrawingBackend>(
+    mark: &Mark,
+    plot: &Plot<DB>,
+    scaled: &dyn Fn(&Point) -> Point,
+    look: Look,
+) -> Drawn<(), DB> {
+    let path = |points: &[Point]| points.iter().map(scaled).collect::<Vec<_>>();
+    match &mark.shape {
+        Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
+        Shape::Line(points, weight) => plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, *weight))),
+        Shape::Rule(x, weight) => {
+            let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());
+            plot.draw(&PathElement::new([(x, y.start), (x, y.end)], look.stroke(mark.ink, *weight)))
+        }
+        Shape::Dots(points) | Shape::Rings(points) => {
+            points.iter().try_for_each(|point| plot.draw(&look.dot(mark, scaled(point))))
+        }
+    }
+}
+
+/// Sets the legend above the plot, where plotters' own would cover data. Returns the height that it took.
+fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<i32, DB> {
+    let text = look.text(Ink::Muted).pos(Pos::new(HPos::Left, VPos::Center));
+    let [start, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
+    let (mut x, mut y) = (start, row / 2);
+    for mark in marks.iter().rev() {
+        let width = swatch + gap + area.estimate_text_size(&mark.name, &text)?.0 as i32;
+        if x > start && x + width > area.dim_in_pixel().0 as i32 {
+            (x, y) = (start, y + row);
+        }
+        let middle = x + swatch / 2;
+        let line = |ends: [(i32, i32); 2], weight| area.draw(&PathElement::new(ends, look.stroke(mark.ink, weight)));
+        match mark.shape {
+            Shape::Area(_) => area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], look.fill(mark.ink))),
+            Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
+            Shape::Rule(_, weight) => line([(middle, y - gap), (middle, y + gap)], weight),
+            Shape::Dots(_) | Shape::Rings(_) => area.draw(&look.dot(mark, (middle, y))),
+        }?;
+        area.draw_text(&mark.name, &text, (x + swatch + gap, y))?;
+        x += width + swatch;
+    }
+    Ok(y + row)
+}

@@ -1,0 +1,101 @@
+//! The numbers of a certificate, each with a short explanation.
+
+use crate::numbers::{ABSENT, fixed, p_value, percent, significant};
+use crate::sentences::{CONCENTRATED_WINDOW, HEALTHY_WINDOW};
+use eulerscope_types::Test;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FactTable {
+    pub title: &'static str,
+    pub facts: Vec<Fact>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub term: &'static str,
+    pub value: String,
+    pub explanation: String,
+}
+
+fn fact(term: &'static str, value: impl Into<String>, explanation: impl Into<String>) -> Fact {
+    Fact { term, value: value.into(), explanation: explanation.into() }
+}
+
+fn or_dash(value: Option<f64>, format: fn(f64) -> String) -> String {
+    value.map_or(ABSENT.into(), format)
+}
+
+/// The tables for which the test has numbers.
+pub fn fact_tables(test: &Test) -> Vec<FactTable> {
+    let tables = [
+        ("The test", Some(test_facts(test))),
+        ("The profile", profile_facts(test)),
+        ("Cheap statistics, on the same clouds", cheap_facts(test)),
+        ("What the projection kept", projection_facts(test)),
+    ];
+    tables.into_iter().filter_map(|(title, facts)| Some(FactTable { title, facts: facts? })).collect()
+}
+
+fn test_facts(test: &Test) -> Vec<Fact> {
+    let sizes: Vec<String> = test.sizes.iter().map(usize::to_string).collect();
+    vec![
+        fact("Quotient Ê", fixed(test.quotient, 3), "Observed mass over the mean mass of the relabelings."),
+        fact("p↓", p_value(test.p_down), "How often random labels overlap this little."),
+        fact("p↓ adjusted", p_value(test.p_down_adjusted), "For testing all the pairs of this layer."),
+        fact("p↑", p_value(test.p_up), "How often random labels overlap this much."),
+        fact("p↑ adjusted", p_value(test.p_up_adjusted), "Adjusted in the same way."),
+        fact("Points", sizes.join(" + "), "Rows taken from each class."),
+    ]
+}
+
+fn profile_facts(test: &Test) -> Option<Vec<Fact>> {
+    Some(vec![
+        fact("First contact", or_dash(test.first_contact, significant), "The radius at which the classes' balls meet."),
+        fact(
+            "Guard",
+            if test.guard { "fires" } else { "clear" },
+            "Fires if Δχ stays at 0 after contact, as for a ring.",
+        ),
+        fact("Mass T", or_dash(test.mass, significant), "The area under |Δχ|, in the features' unit."),
+        fact("Scale-free mass", or_dash(test.scale_free_mass, significant), "T over the largest radius."),
+        fact("Peak", fixed(test.peak.map(f64::from), 0), "The largest |Δχ|."),
+        fact("Largest radius", significant(test.r_max?), "Where the grid of radii ends."),
+    ])
+}
+
+fn cheap_facts(test: &Test) -> Option<Vec<Fact>> {
+    let cheap = test.cheap.as_ref()?;
+    Some(vec![
+        fact("Neighbour rate", percent(cheap.neighbour_rate), "Of each point's 5 nearest, those of the other class."),
+        fact("Probe error", percent(cheap.probe_error), "Of a logistic probe, over 5 folds."),
+        fact("Fisher ratio", or_dash(cheap.fisher_ratio, significant), "Squared gap of the means over the variance."),
+        fact("Mean-distance ratio", or_dash(cheap.mean_distance_ratio, significant), "The root of the Fisher ratio."),
+        fact("Energy distance", fixed(Some(cheap.energy_distance), 3), "0 for clouds alike, and larger as they part."),
+    ])
+}
+
+fn projection_facts(test: &Test) -> Option<Vec<Fact>> {
+    let projection = test.projection.as_ref()?;
+    let mut facts = vec![
+        fact("Dimensions", projection.dims.to_string(), "Principal axes, fitted without the labels."),
+        fact("Variance", percent(projection.variance_kept), "Of these rows, the share that the axes hold."),
+        fact("Gap of the means", or_dash(projection.mean_gap_kept, percent), "The share of ‖μ₁−μ₂‖² that they hold."),
+    ];
+    if let Some(unprojected) = &test.unprojected {
+        let window = match unprojected.scale_window {
+            Some(..CONCENTRATED_WINDOW) => "Narrow: distances have concentrated.",
+            Some(..HEALTHY_WINDOW) => "Between concentrated and healthy.",
+            Some(_) => "Healthy: distances have not concentrated.",
+            None => "Not defined for these rows.",
+        };
+        facts.extend([
+            fact("Neighbour rate before", percent(unprojected.neighbour_rate), "On all the features."),
+            fact(
+                "Scale window",
+                or_dash(unprojected.scale_window, significant),
+                format!("Spread of the least distances between the classes. {window}"),
+            ),
+        ]);
+    }
+    Some(facts)
+}

@@ -1,0 +1,70 @@
+//! Numbers as text.
+
+/// Stands where a number does not exist.
+pub(crate) const ABSENT: &str = "–";
+
+/// With a fixed count of decimals, or a dash.
+pub fn fixed(value: Option<f64>, decimals: usize) -> String {
+    value.map_or(ABSENT.into(), |value| format!("{value:.decimals$}"))
+}
+
+/// With enough decimals for the least p that 9,999 relabelings allow.
+pub fn p_value(p: Option<f64>) -> String {
+    fixed(p, if p.is_some_and(|p| p < 0.00095) { 4 } else { 3 })
+}
+
+/// To three significant digits or more, for quantities that can have any size.
+pub fn significant(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 1e-3..1e6 => format!("{value:.*}", (2.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{value:.2e}"),
+    }
+}
+
+/// A confusion matrix may hold either.
+pub fn count_or_rate(value: f64) -> String {
+    if value.fract() == 0.0 { grouped(value as u64) } else { significant(value) }
+}
+
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// With commas between the thousands.
+pub fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+pub fn file_size(bytes: u64) -> String {
+    match bytes as f64 {
+        ..1e3 => format!("{bytes} B"),
+        size @ ..1e6 => format!("{:.0} kB", size / 1e3),
+        size @ ..1e9 => format!("{:.1} MB", size / 1e6),
+        size => format!("{:.1} GB", size / 1e9),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_size_keeps_three_digits() {
+        let shown = [0.0, 0.001234, -1.234, 12345.6, 1.234e-300].map(significant);
+        assert_eq!(shown, ["0", "0.00123", "-1.23", "12346", "1.23e-300"]);
+    }
+
+    #[test]
+    fn the_least_p_is_not_shown_as_zero() {
+        assert_eq!([Some(0.0001), Some(0.005), None].map(p_value), ["0.0001", "0.005", ABSENT]);
+    }
+
+    #[test]
+    fn thousands_keep_their_zeros() {
+        assert_eq!([999, 1_000, 2_003_040].map(grouped), ["999", "1,000", "2,003,040"]);
+    }
+}

@@ -1,0 +1,69 @@
+//! The colours of figures, and the one scale of quotients.
+
+use plotters::style::{BLACK, RGBColor, WHITE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+/// What a colour is for. The theme says what it looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Text,
+    Muted,
+    Grid,
+    /// What random labels give.
+    Chance,
+    Accent,
+    /// The second class, beside the accent.
+    Other,
+}
+
+impl Theme {
+    pub(crate) fn colour(self, ink: Ink) -> RGBColor {
+        let (light, dark) = match ink {
+            Ink::Text => (0x1b2127, 0xe3e7eb),
+            Ink::Muted => (0x59636e, 0x9ba6b1),
+            Ink::Grid => (0xeceef1, 0x252c33),
+            Ink::Chance => (0xc5ccd4, 0x46515c),
+            Ink::Accent => (0x17629c, 0x6db8ee),
+            Ink::Other => (0xc85f12, 0xf0a35e),
+        };
+        let [_, red, green, blue] = u32::to_be_bytes(if self == Self::Light { light } else { dark });
+        RGBColor(red, green, blue)
+    }
+}
+
+/// The fill for a quotient, and the colour of text on it. The scale is ColorBrewer's colour-blind-safe
+/// YlGnBu, fixed from 0 to 1 so that layers can be compared.
+pub fn quotient_colours(quotient: f64) -> [RGBColor; 2] {
+    let (red, green, blue) = colorous::YELLOW_GREEN_BLUE.eval_continuous(quotient.clamp(0.0, 1.0)).as_tuple();
+    let fill = RGBColor(red, green, blue);
+    [fill, if contrast(fill, BLACK) >= contrast(fill, WHITE) { BLACK } else { WHITE }]
+}
+
+/// The contrast ratio of WCAG 2.
+fn contrast(one: RGBColor, other: RGBColor) -> f64 {
+    let linear = |channel: u8| match f64::from(channel) / 255.0 {
+        low @ ..=0.04045 => low / 12.92,
+        high => ((high + 0.055) / 1.055).powf(2.4),
+    };
+    let luminance = |RGBColor(red, green, blue)| 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
+    let ratio = (luminance(one) + 0.05) / (luminance(other) + 0.05);
+    ratio.max(ratio.recip())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_legible_on_every_quotient() {
+        for hundredths in 0..=150 {
+            let [fill, text] = quotient_colours(f64::from(hundredths) / 100.0);
+            assert!(contrast(fill, text) >= 4.5, "at {hundredths}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What the page and its worker say to each other.
+
+use crate::{Choice, Event, LayerReport, PairsRequest, Reading, Scatter};
+use serde::{Deserialize, Serialize};
+
+/// A job names its whole input, so a worker that has just replaced a crashed one can take it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    /// Counts up from 1.
+    pub id: u32,
+    pub dataset: Dataset,
+    pub task: Task,
+}
+
+/// Some files, and the user's choices on how to read them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Dataset {
+    pub files: Vec<FileKey>,
+    pub choices: Vec<Choice>,
+}
+
+/// Stands for a browser `File`, which travels beside the job.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileKey {
+    /// New each time a file is taken, since its contents may have changed.
+    pub id: u32,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Open,
+    Pairs(PairsRequest),
+    Scatter { layer: String },
+}
+
+/// A job is answered by any number of events, then one of the other replies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Event(Event),
+    Opened(Reading),
+    Pairs(LayerReport),
+    Scatter(Scatter),
+    Failed(String),
+}

@@ -1,0 +1,55 @@
+//! A browser `File` as a source of bytes, read a slice at a time.
+
+use eulerscope_analysis::{Input, Source};
+use eulerscope_types::FileKey;
+use js_sys::Uint8Array;
+use std::{cell::RefCell, collections::HashMap, io, sync::Arc};
+use wasm_bindgen::prelude::*;
+use web_sys::{DomException, File, FileReaderSync};
+
+thread_local! {
+    /// A `File` cannot leave its thread, so sources hold only ids. The analysis reads on this thread alone.
+    static FILES: RefCell<HashMap<u32, File>> = RefCell::default();
+}
+
+/// Makes `files` the ones that can be read, until the next call.
+pub fn inputs(keys: &[FileKey], files: Vec<File>) -> Vec<Input> {
+    let input = |(key, file): (&FileKey, &File)| Input {
+        name: key.name.clone(),
+        source: Arc::new(FileSource { id: key.id, size: file.size() as u64 }),
+    };
+    let inputs = keys.iter().zip(&files).map(input).collect();
+    FILES.set(keys.iter().map(|key| key.id).zip(files).collect());
+    inputs
+}
+
+struct FileSource {
+    id: u32,
+    size: u64,
+}
+
+impl Source for FileSource {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let file = FILES.with_borrow(|files| files.get(&self.id).cloned()).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = read_slice(&file, offset as f64, buffer.len() as f64).map_err(unreadable)?;
+        if bytes.length() as usize != buffer.len() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        bytes.copy_to(buffer);
+        Ok(())
+    }
+}
+
+fn read_slice(file: &File, offset: f64, length: f64) -> Result<Uint8Array, JsValue> {
+    let slice = file.slice_with_f64_and_f64(offset, offset + length)?;
+    Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()))
+}
+
+fn unreadable(error: JsValue) -> io::Error {
+    let name = error.unchecked_into::<DomException>().name();
+    io::Error::other(format!("the browser reports a {name}; if the file has changed or moved, drop it again"))
+}

@@ -1,0 +1,143 @@
+#!/bin/sh
+# Usage: ./dev.sh start | build | test | bench [ARGUMENT...] | COMMAND...
+#   start    build the page, and serve it at http://127.0.0.1:8080
+#   build    write the static site to dist/
+#   test     run the linters and all the tests
+#   bench    run the benchmarks
+#   COMMAND  run anything else with the toolchain, such as `./dev.sh cargo fmt`
+# Each installs what it needs into .toolchain/ on first use.
+set -eu
+cd "$(dirname "$0")"
+
+MICROMAMBA=2.3.3-0
+RUST=1.96.0
+PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
+PACKAGES="$PACKAGES binaryen=121 nodejs=22 python=3.12"
+PREFIX=$PWD/.toolchain
+
+fail() {
+  echo "dev.sh: $*" >&2
+  exit 1
+}
+
+# once NAME VERSION COMMAND...: runs the command unless it has already succeeded for this version.
+once() {
+  stamp=$PREFIX/$1.stamp version=$2
+  shift 2
+  if [ "$(cat "$stamp" 2>/dev/null)" != "$version" ]; then
+    "$@"
+    echo "$version" >"$stamp"
+  fi
+}
+
+fetch_micromamba() {
+  case "$(uname -s)-$(uname -m)" in
+    Linux-x86_64) platform=linux-64 ;;
+    Linux-aarch64) platform=linux-aarch64 ;;
+    Darwin-x86_64) platform=osx-64 ;;
+    Darwin-arm64) platform=osx-arm64 ;;
+    *) fail "please install micromamba, mamba or conda first" ;;
+  esac
+  mkdir -p "$(dirname "$1")"
+  curl --fail --location --output "$1.part" \
+    "https://github.com/mamba-org/micromamba-releases/releases/download/$MICROMAMBA/micromamba-$platform"
+  chmod +x "$1.part"
+  mv "$1.part" "$1"
+}
+
+create_toolchain() {
+  if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    # Outside the prefix, which has to be absent when it is created.
+    export MAMBA_ROOT_PREFIX="$PWD/.micromamba"
+    conda=$MAMBA_ROOT_PREFIX/bin/micromamba-$MICROMAMBA
+    [ -x "$conda" ] || fetch_micromamba "$conda"
+  fi
+  echo "Installing the toolchain into $PREFIX" >&2
+  rm -rf "$PREFIX"
+  # shellcheck disable=SC2086 # One word for each package.
+  "$conda" create --yes --quiet --prefix "$PREFIX" --override-channels --channel conda-forge $PACKAGES
+}
+
+# What `conda activate` does, in a way that needs no particular one of the three installers.
+activate_toolchain() {
+  export CONDA_PREFIX="$PREFIX" PATH="$PREFIX/bin:$PATH"
+  set +eu
+  for script in "$PREFIX"/etc/conda/activate.d/*.sh; do
+    # shellcheck disable=SC1090
+    . "$script"
+  done
+  set -eu
+}
+
+web() {
+  # Not on conda-forge, and must match the crate exactly.
+  bindgen=$(cargo pkgid wasm-bindgen)
+  once wasm-bindgen "$bindgen" \
+    cargo install wasm-bindgen-cli --version "${bindgen##*@}" --locked --debug --bin wasm-bindgen --root "$PREFIX"
+  # Threads need std rebuilt with atomics, which stable Rust only allows with RUSTC_BOOTSTRAP.
+  RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort trunk --skip-version-check "$@"
+}
+
+install_python_packages() {
+  python -m venv --clear "$PREFIX/venv"
+  "$PREFIX/venv/bin/pip" install --quiet --requirement bench/requirements.txt
+}
+
+install_chromium() {
+  sudo=
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  # Ubuntu's package is only a pointer to a snap.
+  if grep -qs '^ID=debian' /etc/os-release && $sudo apt-get update -qq; then
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq chromium
+  else
+    npx playwright-core install --no-shell chromium
+  fi
+}
+
+install_test_tools() {
+  [ -d node_modules ] || rm -f "$PREFIX/npm.stamp"
+  once npm "$(cksum package-lock.json)" npm ci --no-audit --no-fund
+  once pip "$(cksum bench/requirements.txt)" install_python_packages
+  PATH=$PREFIX/venv/bin:$PATH
+  node tests/browser/chromium.js || install_chromium
+}
+
+build_all() {
+  cargo build --locked --release -p eulerscope-cli
+  web build
+}
+
+lint() {
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets -- -D warnings
+  cargo clippy --locked --target wasm32-unknown-unknown -p eulerscope-page -p eulerscope-worker -- -D warnings
+  npx eslint --max-warnings 0 .
+  npx tsc --project www/tsconfig.json
+  npx tsc --project www/tsconfig.workers.json
+  ruff check bench
+  ruff format --check bench
+  mypy bench
+}
+
+once packages "$PACKAGES" create_toolchain
+activate_toolchain
+
+case "${1:-start}" in
+  start) web serve ;;
+  build) web build ;;
+  test)
+    install_test_tools
+    lint
+    cargo test --locked --workspace
+    build_all
+    # One file at a time: each test keeps every core busy.
+    node --test --test-concurrency=1 tests/browser/*.test.js
+    ;;
+  bench)
+    shift
+    install_test_tools
+    build_all
+    python bench/run.py "$@"
+    ;;
+  *) exec "$@" ;;
+esac

@@ -1,0 +1,197 @@
+//! What a drop, a removal or a choice makes of the loaded data.
+
+use eulerscope_types::{Choice, Dataset, FileKey, Reading, Role};
+
+/// A data set that opened, and what it was taken to hold.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Loaded {
+    pub dataset: Dataset,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// Completes the data or replaces it, depending on what the files hold.
+    Drop(Vec<FileKey>),
+    Add(Vec<FileKey>),
+    /// Removes the file of this name.
+    Remove(String),
+    Choose(Choice),
+    ForgetChoices,
+}
+
+impl Loaded {
+    fn has(&self, role: Role) -> bool {
+        self.reading.arrays.iter().any(|array| array.role == role)
+    }
+
+    pub fn has_layers(&self) -> bool {
+        self.has(Role::Layer)
+    }
+
+    fn has_labels(&self) -> bool {
+        self.has(Role::Labels) || !self.reading.classes.is_empty()
+    }
+
+    fn is_complete(&self) -> bool {
+        self.has_layers() && self.has_labels()
+    }
+
+    /// Whether these are other data than `earlier`, and not the same with a file or a choice changed.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        !self.dataset.files.iter().any(|file| earlier.dataset.files.contains(file))
+    }
+
+    /// The data set without the files that are `unwanted`, and without the choices that name their contents.
+    fn without(&self, unwanted: impl Fn(&str) -> bool) -> Dataset {
+        let gone = |array: &String| self.reading.arrays.iter().any(|info| info.name == *array && unwanted(&info.file));
+        let mut dataset = self.dataset.clone();
+        dataset.files.retain(|file| !unwanted(&file.name));
+        dataset.choices.retain(|choice| match choice {
+            Choice::LabelsFile(file) => !unwanted(file),
+            Choice::Role { array, .. } => !gone(array),
+            Choice::Layout { array, .. } | Choice::Reduction { array, .. } | Choice::Scaling { array, .. } => {
+                !array.as_ref().is_some_and(gone)
+            }
+            Choice::Order(layers) => {
+                !self.reading.layers.iter().any(|layer| layers.contains(&layer.name) && gone(&layer.array))
+            }
+            Choice::ClassPerFile | Choice::ClassBlocks(_) | Choice::SkipBadRows(_) => true,
+        });
+        dataset
+    }
+
+    /// The data set with more files. A new file takes the place of an old one of its name.
+    fn with(&self, files: &[FileKey]) -> Dataset {
+        let mut dataset = self.without(|name| files.iter().any(|file| file.name == name));
+        dataset.files.extend_from_slice(files);
+        dataset
+    }
+
+    /// The data set with the labels of `dropped`, in place of any file that gave nothing else.
+    fn relabelled_by(&self, dropped: &Self) -> Dataset {
+        let roles_in =
+            |name: &str, wanted| self.reading.arrays.iter().any(|info| info.file == name && info.role == wanted);
+        let only_labels = |name: &str| roles_in(name, Role::Labels) && !roles_in(name, Role::Layer);
+        let rest = Self { dataset: self.without(only_labels), reading: self.reading.clone() };
+        let mut dataset = rest.with(&dropped.dataset.files);
+        let labels = dropped.reading.arrays.iter().find(|array| array.role == Role::Labels);
+        dataset.choices.extend(labels.map(|labels| Choice::LabelsFile(labels.file.clone())));
+        dataset
+    }
+}
+
+/// Applies `changes` in order. There are several when the user did not wait for one to finish. A change that
+/// fails is passed over, unless it is the last.
+pub async fn apply(
+    loaded: &Loaded,
+    changes: &[Change],
+    open: &impl AsyncFn(Dataset) -> Result<Loaded, String>,
+) -> Result<Loaded, String> {
+    let Some((last, earlier)) = changes.split_last() else { return Ok(loaded.clone()) };
+    let before = async || Box::pin(apply(loaded, earlier, open)).await.unwrap_or_else(|_| loaded.clone());
+    let dataset = match last {
+        Change::Drop(files) => {
+            let alone = open(Dataset { files: files.clone(), choices: Vec::new() }).await;
+            if alone.as_ref().is_ok_and(Loaded::is_complete) {
+                return alone;
+            }
+            let before = before().await;
+            match &alone {
+                _ if before.dataset.files.is_empty() => return alone,
+                Ok(dropped) if !dropped.has_layers() && dropped.has_labels() => before.relabelled_by(dropped),
+                Ok(dropped) if !dropped.has_layers() => before.with(files),
+                _ if before.is_complete() => return alone,
+                // More layers join those that wait for labels, if they fit.
+                Ok(_) if before.has_layers() => return open(before.with(files)).await.or(alone),
+                _ => before.with(files),
+            }
+        }
+        Change::Add(files) => before().await.with(files),
+        Change::Remove(file) => before().await.without(|name| name == file),
+        Change::Choose(choice) => {
+            let mut dataset = before().await.dataset;
+            dataset.choices.push(choice.clone());
+            dataset
+        }
+        Change::ForgetChoices => Dataset { choices: Vec::new(), ..before().await.dataset },
+    };
+    if dataset.files.is_empty() { Ok(Loaded::default()) } else { open(dataset).await }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use eulerscope_types::{ArrayInfo, Scaling};
+    use futures::executor::block_on;
+
+    /// Reads a file by its name: `x` is a layer, `y` is labels, and `!` is damage.
+    async fn open(dataset: Dataset) -> Result<Loaded, String> {
+        let mut reading = Reading::default();
+        for (file, letter) in dataset.files.iter().flat_map(|file| file.name.chars().map(move |letter| (file, letter)))
+        {
+            let role = match letter {
+                'x' => Role::Layer,
+                'y' => Role::Labels,
+                '!' => return Err(file.name.clone()),
+                _ => continue,
+            };
+            reading.arrays.push(ArrayInfo {
+                name: file.name.clone(),
+                file: file.name.clone(),
+                shape: Vec::new(),
+                element: String::new(),
+                role,
+                possible_roles: Vec::new(),
+                layout: None,
+                possible_layouts: Vec::new(),
+                reduction: None,
+                scaling: Scaling::None,
+                explanation: String::new(),
+            });
+        }
+        Ok(Loaded { dataset, reading })
+    }
+
+    fn drop_of(name: &str) -> Change {
+        Change::Drop(vec![FileKey { id: 0, name: name.into() }])
+    }
+
+    fn after(changes: &[Change]) -> Result<Dataset, String> {
+        block_on(apply(&Loaded::default(), changes, &open)).map(|loaded| loaded.dataset)
+    }
+
+    fn files_after(drops: &[&str]) -> Vec<String> {
+        let changes: Vec<Change> = drops.iter().copied().map(drop_of).collect();
+        after(&changes).unwrap().files.into_iter().map(|file| file.name).collect()
+    }
+
+    #[test]
+    fn a_drop_completes_the_data_in_either_order() {
+        assert_eq!(files_after(&["x", "y"]), ["x", "y"]);
+        assert_eq!(files_after(&["y", "x"]), ["y", "x"]);
+        assert_eq!(files_after(&["x1", "x2", "y"]), ["x1", "x2", "y"]);
+    }
+
+    #[test]
+    fn labels_replace_labels_and_layers_replace_complete_data() {
+        assert_eq!(files_after(&["x", "y1", "y2"]), ["x", "y2"]);
+        assert_eq!(after(&[drop_of("xy"), drop_of("y")]).unwrap().choices, [Choice::LabelsFile("y".into())]);
+        assert_eq!(files_after(&["x1", "y", "x2"]), ["x2"]);
+        assert_eq!(files_after(&["x", "xy"]), ["xy"]);
+    }
+
+    #[test]
+    fn only_the_last_failure_is_reported() {
+        assert_eq!(after(&[drop_of("xy"), drop_of("!")]), Err("!".into()));
+        assert_eq!(files_after(&["!", "x"]), ["x"]);
+    }
+
+    #[test]
+    fn a_removed_file_takes_its_choices_along() {
+        let scale = |array: &str| Choice::Scaling { array: Some(array.into()), scaling: Scaling::Unit };
+        let choices = ["x1", "x2"].map(|array| Change::Choose(scale(array)));
+        let changes = [&[drop_of("x1"), drop_of("x2")], &choices, &[Change::Remove("x1".into())][..]].concat();
+        assert_eq!(after(&changes).unwrap().choices, [scale("x2")]);
+    }
+}

@@ -1,0 +1,113 @@
+//! Controls that several views use.
+
+use crate::changes::Change;
+use crate::files;
+use crate::state::App;
+use eulerscope_report::grouped;
+use eulerscope_types::FileKey;
+use leptos::{ev::Event, prelude::*};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+
+#[component]
+pub fn FilePicker(
+    app: App,
+    label: &'static str,
+    change: fn(Vec<FileKey>) -> Change,
+    #[prop(optional)] folder: bool,
+) -> impl IntoView {
+    let on_change = move |event: Event| {
+        let input: HtmlInputElement = event_target(&event);
+        app.take(input.files().map(|list| files::listed(&list)).unwrap_or_default(), change);
+        // Otherwise the same file, picked again, would go unnoticed.
+        input.set_value("");
+    };
+    let input = view! { <input type="file" class="unseen" multiple on:change=on_change /> };
+    view! { <label class="button">{label} {input.attr("webkitdirectory", folder)}</label> }
+}
+
+/// A labelled drop-down list that shows `current`, and acts at once.
+pub fn select<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    options: Vec<(T, String)>,
+    current: impl Fn() -> Option<T> + Send + Sync + 'static,
+    choose: impl Fn(T) + 'static,
+) -> AnyView {
+    let (values, names): (Vec<T>, Vec<String>) = options.into_iter().unzip();
+    let values = StoredValue::new(values);
+    let list = NodeRef::<leptos::html::Select>::new();
+    // An effect, because a property would be set before the options exist.
+    Effect::new(move || {
+        let current = current();
+        let index = values.read_value().iter().position(|value| Some(value) == current.as_ref());
+        if let Some(list) = list.get() {
+            list.set_selected_index(index.map_or(-1, |index| index as i32));
+        }
+    });
+    let on_change = move |event: Event| {
+        let index = event_target::<HtmlSelectElement>(&event).selected_index();
+        if let Some(value) = values.with_value(|values| values.get(index as usize).cloned()) {
+            choose(value);
+        }
+    };
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <select aria-label=label node_ref=list on:change=on_change>
+                {names.into_iter().map(|name| view! { <option>{name}</option> }).collect_view()}
+            </select>
+        </label>
+    }
+    .into_any()
+}
+
+/// A constant list of values and names, as [`select`] takes it.
+pub fn options<T: Copy>(named: &[(T, &str)]) -> Vec<(T, String)> {
+    named.iter().map(|&(value, name)| (value, name.into())).collect()
+}
+
+/// A view's title, with the layer that it shows.
+#[component]
+pub fn LayerHeading(app: App, title: &'static str) -> impl IntoView {
+    let picker = move || {
+        let layers = app
+            .reading(|reading| reading.layers.iter().map(|layer| (layer.name.clone(), layer.name.clone())).collect());
+        select("Layer", layers, move || app.results.layer.get(), move |layer| app.choose_layer(layer))
+    };
+    let size = move || {
+        let features = app.layer_named(&app.results.layer.get()?)?.features;
+        let [rows, features] = [app.reading(|reading| reading.rows), features].map(|count| grouped(count as u64));
+        Some(format!("{rows} rows × {features} features"))
+    };
+    view! {
+        <div class="view-heading">
+            <h2>{title}</h2>
+            {picker}
+            <span class="hint">{size}</span>
+        </div>
+    }
+}
+
+pub fn number_table(headings: &[&'static str], rows: AnyView) -> AnyView {
+    let headings = headings.iter().map(|&heading| view! { <th scope="col">{heading}</th> }).collect_view();
+    view! {
+        <table class="numbers">
+            <thead>
+                <tr>{headings}</tr>
+            </thead>
+            <tbody>{rows}</tbody>
+        </table>
+    }
+    .into_any()
+}
+
+/// A folded section whose body is built only while it is open.
+pub fn folded(summary: impl IntoView + 'static, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let open = RwSignal::new(false);
+    view! {
+        <details on:toggle=move |event: Event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
+            <summary>{summary}</summary>
+            {move || open.get().then(&body)}
+        </details>
+    }
+    .into_any()
+}

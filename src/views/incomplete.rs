@@ -1,0 +1,57 @@
+//! Data that cannot be tested yet, and what it lacks.
+
+use super::controls::{FilePicker, LayerHeading};
+use super::plot::Plot;
+use crate::changes::Change;
+use crate::state::App;
+use eulerscope_report::layer_figure;
+use eulerscope_types::{Answer, Question};
+use leptos::prelude::*;
+
+fn answer_buttons(app: App, answers: Vec<Answer>) -> impl IntoView {
+    let button = move |Answer { text, choice }| {
+        view! { <button on:click=move |_| app.change(Change::Choose(choice.clone()))>{text}</button> }
+    };
+    answers.into_iter().map(button).collect_view()
+}
+
+#[component]
+pub fn Questions(app: App) -> impl IntoView {
+    let question = move |Question { text, answers }| {
+        view! {
+            <fieldset class="question">
+                <legend>{text}</legend>
+                <div class="buttons">{answer_buttons(app, answers)}</div>
+            </fieldset>
+        }
+    };
+    view! {
+        <h2 class="finding">"These files can be read in more than one way."</h2>
+        {move || app.reading(|reading| reading.questions.clone()).into_iter().map(question).collect_view()}
+    }
+}
+
+#[component]
+pub fn NoLayers() -> impl IntoView {
+    view! {
+        <h2 class="finding">"There are no activations yet."</h2>
+        <p>"Drop a file with one row for each example, or give one of the arrays the role of a layer."</p>
+    }
+}
+
+#[component]
+pub fn NoLabels(app: App) -> impl IntoView {
+    let scatter = move || {
+        let figure = app.results.scatter.with(|scatter| layer_figure(scatter.as_ref()?))?;
+        Some(view! { <Plot figure title="The layer" caption="Its rows, on their first two principal axes." /> })
+    };
+    view! {
+        <LayerHeading app title="Unlabelled rows" />
+        <p class="finding">"Drop the labels of these rows to test which classes are separated."</p>
+        <div class="buttons">
+            <FilePicker app label="Choose a labels file" change=Change::Drop />
+            {move || answer_buttons(app, app.reading(|reading| reading.label_offers.clone()))}
+        </div>
+        <div class="layer-scatter">{scatter}</div>
+    }
+}

@@ -1,0 +1,75 @@
+//! One pair in the matrix.
+
+use crate::family::{Family, Pair};
+use crate::state::App;
+use crate::views::certificate::open_certificate;
+use eulerscope_report::{fixed, is_short, p_value, pair_name, quotient_colours, verdict_symbol};
+use eulerscope_types::{Settings, Test, name_of};
+use leptos::prelude::*;
+use plotters::style::RGBColor;
+
+pub const SHORT_MARK: &str = "*";
+
+/// Which cells are singled out. A selector wakes only the two cells that a move concerns.
+pub struct Cursor {
+    pub focused: RwSignal<Option<Pair>>,
+    pub open: Selector<Option<Pair>>,
+    pub tab_stop: Selector<Pair>,
+}
+
+pub fn css(RGBColor(red, green, blue): RGBColor) -> String {
+    format!("rgb({red} {green} {blue})")
+}
+
+pub fn cell_id((column, row): Pair) -> String {
+    format!("pair-{column}-{row}")
+}
+
+pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl IntoView + use<> {
+    let (classes, finished) = (family.classes_of(pair), family.cell(pair));
+    let (focused, open, tab_stop) = (cursor.focused, cursor.open.clone(), cursor.tab_stop.clone());
+    let (name, key) = (pair_name(&classes), classes.join(","));
+    let test = Signal::derive(move || Some(finished.get()?.test));
+    let description = Signal::derive(move || describe(&name, test.get().as_deref(), &app.settings.read_untracked()));
+    let quotient = move || Some(test.get()?.quotient.map(|quotient| quotient.to_string()).unwrap_or_default());
+    let colours = move || {
+        let [fill, text] = quotient_colours(test.get()?.quotient?).map(css);
+        Some(format!("background:{fill};color:{text}"))
+    };
+    view! {
+        <td
+            id=cell_id(pair)
+            role="gridcell"
+            data-classes=key
+            data-verdict=move || test.get()?.verdict.map(name_of)
+            data-quotient=quotient
+            style=colours
+            title=description
+            aria-label=description
+            aria-selected=move || open.selected(&Some(pair)).to_string()
+            tabindex=move || if tab_stop.selected(&pair) { 0 } else { -1 }
+            on:focus=move |_| focused.set(Some(pair))
+            on:click=move |_| open_certificate(app, classes.clone())
+        >
+            {move || test.get().map(|test| cell_text(&test, &app.settings.read_untracked()))}
+        </td>
+    }
+}
+
+/// Two lines: the quotient, then the verdict or, until there is one, the raw p.
+fn cell_text(test: &Test, settings: &Settings) -> String {
+    let mark = if is_short(test, settings) && test.quotient.is_some() { SHORT_MARK } else { "" };
+    let below = match test.verdict {
+        Some(verdict) => verdict_symbol(verdict).into(),
+        None => format!("p {}", p_value(test.p_down).trim_start_matches('0')),
+    };
+    format!("{}{mark}\n{below}", fixed(test.quotient, 2))
+}
+
+fn describe(pair: &str, test: Option<&Test>, settings: &Settings) -> String {
+    let Some(test) = test else { return format!("{pair}: not tested yet") };
+    let verdict = test.verdict.map_or("no verdict yet".into(), |verdict| verdict.to_string());
+    let short =
+        if is_short(test, settings) { format!(", fewer than {} points", settings.points) } else { String::new() };
+    format!("{pair}: {verdict}, quotient {}, raw p {}{short}", fixed(test.quotient, 2), p_value(test.p_down))
+}

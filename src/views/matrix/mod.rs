@@ -1,0 +1,83 @@
+//! The quotient matrix, as a table with one stop for the Tab key and arrow keys within.
+
+mod cell;
+mod legend;
+
+use super::certificate::open_certificate;
+use crate::family::{Family, Pair};
+use crate::state::App;
+use cell::{Cursor, cell, cell_id};
+use eulerscope_report::shortened;
+use eulerscope_types::DEFAULT_CLASSES;
+use legend::Legend;
+use leptos::{ev::KeyboardEvent, prelude::*};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+/// Longer class names are set upright under their columns.
+const LONGEST_LEVEL_NAME: usize = 5;
+const LONGEST_NAME: usize = 14;
+
+#[component]
+pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl IntoView {
+    let focused = RwSignal::new(None);
+    let cursor = Cursor {
+        focused,
+        open: Selector::new(move || open_pair.get()),
+        tab_stop: Selector::new(move || focused.get().or(open_pair.get()).unwrap_or((0, 1))),
+    };
+    let classes = family.classes.clone();
+    let heading = |scope, name: &String| {
+        view! {
+            <th scope=scope title=name.clone() aria-label=name.clone()>
+                <span>{shortened(name, LONGEST_NAME)}</span>
+            </th>
+        }
+    };
+    let columns = classes.iter().take(classes.len().saturating_sub(1)).map(|name| heading("col", name)).collect_view();
+    let row = |(row, name)| {
+        let cells = (0..row).map(|column| cell(app, &family, (column, row), &cursor)).collect_view();
+        view! { <tr>{heading("row", name)} {cells}</tr> }
+    };
+    let rows = classes.iter().enumerate().skip(1).map(row).collect_view();
+    let dense = classes.len() > DEFAULT_CLASSES;
+    let upright = classes.iter().any(|name| name.chars().count() > LONGEST_LEVEL_NAME);
+    let on_key = move |event: KeyboardEvent| {
+        let Some(pair) = focused.get_untracked().filter(|_| !event.alt_key()) else { return };
+        if matches!(event.key().as_str(), "Enter" | " ") {
+            open_certificate(app, family.classes_of(pair));
+        } else if let Some(next) = family.neighbour(pair, &event.key()) {
+            document().get_element_by_id(&cell_id(next)).map(|cell| cell.unchecked_into::<HtmlElement>().focus());
+        } else {
+            return;
+        }
+        event.prevent_default();
+    };
+
+    view! {
+        <section class="matrix">
+            <h3 id="matrix-title">"Quotient Ê"</h3>
+            <p class="hint">"A pair's overlap, over what random labels give."</p>
+            <div class="matrix-scroll">
+                <table
+                    role="grid"
+                    aria-labelledby="matrix-title"
+                    class:upright=upright
+                    class:dense=dense
+                    on:keydown=on_key
+                >
+                    <thead>
+                        <tr>
+                            <th scope="col">
+                                <span class="unseen">"Class"</span>
+                            </th>
+                            {columns}
+                        </tr>
+                    </thead>
+                    <tbody>{rows}</tbody>
+                </table>
+            </div>
+            <Legend app />
+        </section>
+    }
+}

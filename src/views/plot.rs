@@ -1,0 +1,111 @@
+//! A figure on a canvas, with its values under the pointer or the arrow keys.
+
+use eulerscope_report::{Figure, Look, Theme};
+use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::{html::Canvas, prelude::*};
+use plotters::drawing::IntoDrawingArea;
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlCanvasElement, MediaQueryList, ResizeObserver};
+
+/// plotters rounds to whole pixels, so a plain screen is drawn at twice its size to keep curves smooth.
+const LEAST_SCALE: f64 = 2.0;
+
+/// Calls back when a canvas is laid out or resized, and when the colour scheme changes.
+struct Redrawing {
+    resizes: ResizeObserver,
+    dark: MediaQueryList,
+    _callback: Closure<dyn Fn()>,
+}
+
+impl Redrawing {
+    fn start(canvas: HtmlCanvasElement, draw: impl Fn(&HtmlCanvasElement, Theme) + 'static) -> Option<Self> {
+        let dark = window().match_media("(prefers-color-scheme: dark)").ok()??;
+        let (target, scheme) = (canvas.clone(), dark.clone());
+        let callback = Closure::new(move || draw(&target, if scheme.matches() { Theme::Dark } else { Theme::Light }));
+        let resizes = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
+        resizes.observe(&canvas);
+        dark.set_onchange(Some(callback.as_ref().unchecked_ref()));
+        Some(Self { resizes, dark, _callback: callback })
+    }
+}
+
+impl Drop for Redrawing {
+    fn drop(&mut self) {
+        self.resizes.disconnect();
+        self.dark.set_onchange(None);
+    }
+}
+
+fn draw(figure: &Figure, canvas: &HtmlCanvasElement, theme: Theme) -> Option<Vec<(f64, f64)>> {
+    let density = window().device_pixel_ratio();
+    let scale = density * (LEAST_SCALE / density).ceil();
+    let pixels = |size: i32| (size > 0).then(|| (f64::from(size) * scale).round() as u32);
+    // Setting the size also clears the canvas.
+    canvas.set_width(pixels(canvas.client_width())?);
+    canvas.set_height(pixels(canvas.client_height())?);
+    figure.draw(&CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area(), Look { theme, scale }).ok()
+}
+
+#[component]
+pub fn Plot(figure: Figure, title: &'static str, caption: &'static str) -> impl IntoView {
+    let last = figure.readouts.len().saturating_sub(1);
+    let figure = StoredValue::new(figure);
+    let canvas = NodeRef::<Canvas>::new();
+    let places = RwSignal::new(Vec::new());
+    let pointed = RwSignal::new(None::<usize>);
+
+    let redrawing = StoredValue::new_local(None);
+    canvas.on_load(move |canvas| {
+        redrawing.set_value(Redrawing::start(canvas, move |canvas, theme| {
+            places.set(draw(&figure.read_value(), canvas, theme).unwrap_or_default());
+        }));
+    });
+
+    let on_pointer = move |event: PointerEvent| {
+        let pointer = (event.offset_x().into(), event.offset_y().into());
+        pointed.set(figure.read_value().readout_near(&places.read_untracked(), pointer));
+    };
+    let on_key = move |event: KeyboardEvent| {
+        let now = pointed.get_untracked();
+        pointed.set(match event.key().as_str() {
+            "ArrowRight" => Some(now.map_or(0, |index| (index + 1).min(last))),
+            "ArrowLeft" => Some(now.map_or(last, |index| index.saturating_sub(1))),
+            "Escape" => None,
+            _ => return,
+        });
+    };
+    let readout = move || {
+        let index = pointed.get()?;
+        let (x, y) = *places.read().get(index)?;
+        let text = figure.read_value().readouts.get(index)?.text.clone();
+        let on_the_right = x > f64::from(canvas.get()?.client_width()) / 2.0;
+        Some(view! {
+            <div class="readout" class:flipped=on_the_right style=format!("left:{x}px;top:{y}px")>
+                <span>{text}</span>
+            </div>
+        })
+    };
+    view! {
+        <figure>
+            <h4>{title}</h4>
+            <div class="plot">
+                <canvas
+                    node_ref=canvas
+                    role="img"
+                    tabindex="0"
+                    aria-label=format!("{title}. The left and right arrow keys read its values.")
+                    on:pointermove=on_pointer
+                    on:pointerdown=on_pointer
+                    on:pointerleave=move |event| {
+                        pointed.update(|index| *index = index.filter(|_| event.pointer_type() == "touch"))
+                    }
+                    on:keydown=on_key
+                    on:blur=move |_| pointed.set(None)
+                />
+                <div aria-live="polite">{readout}</div>
+            </div>
+            <figcaption class="hint">{caption}</figcaption>
+        </figure>
+    }
+}

@@ -1,0 +1,40 @@
+//! The rail: what was read and how, the classes, and the settings.
+
+mod arrays;
+mod classes;
+mod files;
+mod order;
+mod settings;
+
+use super::{controls::folded, welcome::Samples};
+use crate::state::App;
+use eulerscope_types::counted;
+use leptos::prelude::*;
+
+#[component]
+pub fn Rail(app: App) -> impl IntoView {
+    let threads = move || {
+        Some(format!("Computed in this browser, on {}.", counted(app.engine.threads.get()? as usize, "thread")))
+    };
+    view! {
+        <aside class="rail" aria-label="Data and settings">
+            <section>
+                <h2>"Data"</h2>
+                <files::Files app />
+                <Show when=move || {
+                    app.reading(|reading| reading.layers.len() > 1)
+                }>{folded("Order of the layers", move || view! { <order::Order app /> }.into_any())}</Show>
+                <Show when=move || app.reading(|reading| !reading.classes.is_empty())>
+                    <classes::Classes app />
+                </Show>
+            </section>
+            <section>
+                <h2>"Settings"</h2>
+                <settings::SettingsForm app />
+            </section>
+            <section>
+                {folded("Samples", move || view! { <Samples app /> }.into_any())} <p class="hint">{threads}</p>
+            </section>
+        </aside>
+    }
+}

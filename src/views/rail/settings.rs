@@ -1,0 +1,156 @@
+//! The settings. Each acts at once.
+
+use crate::state::App;
+use crate::views::controls::{options, select};
+use eulerscope_types::{Adjustment, Projection, Sample, Settings};
+use leptos::prelude::*;
+
+/// A setting that is typed in.
+struct Typed {
+    label: &'static str,
+    hint: &'static str,
+    show: fn(&Settings) -> String,
+    /// `None` if the text is no number of the right kind.
+    read: fn(Settings, &str) -> Option<Settings>,
+}
+
+const POINTS: Typed = Typed {
+    label: "Points per class, m",
+    hint: "Rows that a test takes from each class.",
+    show: |settings| settings.points.to_string(),
+    read: |settings, text| Some(Settings { points: text.parse().ok()?, ..settings }),
+};
+const DIMS: Typed = Typed {
+    label: "Dimensions, d₀",
+    hint: "Principal axes that the projection keeps.",
+    show: |settings| settings.dims.to_string(),
+    read: |settings, text| Some(Settings { dims: text.parse().ok()?, ..settings }),
+};
+const RELABELINGS: Typed = Typed {
+    label: "Relabelings, B",
+    hint: "Label shuffles; p is at least 1/(B+1).",
+    show: |settings| settings.relabelings.to_string(),
+    read: |settings, text| Some(Settings { relabelings: text.parse().ok()?, ..settings }),
+};
+const SEED: Typed = Typed {
+    label: "Seed",
+    hint: "Fixes the sample and the shuffles.",
+    show: |settings| settings.seed.to_string(),
+    read: |settings, text| Some(Settings { seed: text.parse().ok()?, ..settings }),
+};
+const FDR: Typed = Typed {
+    label: "False discovery rate, q",
+    hint: "The expected share of certificates that are wrong.",
+    show: |settings| settings.fdr.to_string(),
+    read: |settings, text| Some(Settings { fdr: text.parse().ok()?, ..settings }),
+};
+const R_MAX: Typed = Typed {
+    label: "Largest radius",
+    hint: "Leave empty for half of each pair's median distance.",
+    show: |settings| settings.r_max.map(|r_max| format!("{r_max:?}")).unwrap_or_default(),
+    read: |settings, text| {
+        Some(Settings { r_max: if text.is_empty() { None } else { Some(text.parse().ok()?) }, ..settings })
+    },
+};
+
+const PROJECTIONS: [(Projection, &str); 2] =
+    [(Projection::Pair, "for each pair"), (Projection::Layer, "one for the layer")];
+const SAMPLES: [(Sample, &str); 3] =
+    [(Sample::Random, "random rows"), (Sample::First, "first rows"), (Sample::All, "all rows")];
+const ADJUSTMENTS: [(Adjustment, &str); 2] =
+    [(Adjustment::Bh, "Benjamini–Hochberg"), (Adjustment::By, "Benjamini–Yekutieli")];
+
+fn typed(app: App, Typed { label, hint, show, read }: Typed) -> AnyView {
+    let problem = RwSignal::new(None::<String>);
+    let on_change = move |event| {
+        let text = event_target_value(&event);
+        let settings =
+            read(app.settings.get_untracked(), text.trim()).ok_or(format!("“{text}” is not a number that fits here."));
+        match settings.and_then(|settings| settings.check().map(|()| settings)) {
+            Ok(settings) => {
+                problem.set(None);
+                app.use_settings(settings);
+            }
+            Err(message) => problem.set(Some(message)),
+        }
+    };
+    // A refused entry is replaced, so that the fields always show what the results were computed with.
+    let value = move || {
+        problem.track();
+        app.settings.with(show)
+    };
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input type="text" inputmode="decimal" autocomplete="off" prop:value=value on:change=on_change />
+        </label>
+        <p class="hint">{hint}</p>
+        {move || {
+            problem
+                .get()
+                .map(|message| {
+                    view! {
+                        <p class="problem" role="alert">
+                            {message}
+                        </p>
+                    }
+                })
+        }}
+    }
+    .into_any()
+}
+
+fn listed<T: Copy + PartialEq + Send + Sync + 'static>(
+    app: App,
+    label: &'static str,
+    hint: &'static str,
+    named: &[(T, &str)],
+    field: fn(&mut Settings) -> &mut T,
+) -> AnyView {
+    let choose = move |value| {
+        let mut settings = app.settings.get_untracked();
+        *field(&mut settings) = value;
+        app.use_settings(settings);
+    };
+    view! {
+        {select(label, options(named), move || Some(*field(&mut app.settings.get())), choose)}
+        <p class="hint">{hint}</p>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn SettingsForm(app: App) -> impl IntoView {
+    view! {
+        <div class="settings">
+            {[POINTS, DIMS, RELABELINGS].map(|setting| typed(app, setting))} <details>
+                <summary>"Advanced"</summary>
+                {listed(
+                    app,
+                    "Projection",
+                    "The rows that the axes are fitted on.",
+                    &PROJECTIONS,
+                    |settings| &mut settings.projection,
+                )}
+                {listed(
+                    app,
+                    "Sample",
+                    "“All rows” keeps repeats and unequal sizes.",
+                    &SAMPLES,
+                    |settings| &mut settings.sample,
+                )}
+                {[SEED, FDR].map(|setting| typed(app, setting))}
+                {listed(
+                    app,
+                    "Adjustment",
+                    "Yekutieli's holds under any dependence.",
+                    &ADJUSTMENTS,
+                    |settings| &mut settings.adjustment,
+                )}
+                {typed(app, R_MAX)}
+            </details> <Show when=move || *app.settings.read() != Settings::default()>
+                <button on:click=move |_| app.use_settings(Settings::default())>"Back to the defaults"</button>
+            </Show>
+        </div>
+    }
+}

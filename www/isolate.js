@@ -1,0 +1,30 @@
+// Threads need a cross-origin isolated page. Where the host sends no such headers, this registers sw.js, which
+// adds them, and reloads once. Any failure leaves the page running on one thread.
+
+/** How long the page waits for the service worker before it starts without. */
+const PATIENCE_MS = 5000;
+
+/** @returns {Promise<boolean>} whether a reload would now isolate the page */
+async function reloadWouldIsolate() {
+  // The guard is in history.state: Chromium shows stale sessionStorage after a hard reload.
+  const tried = history.state === 'isolating';
+  if (tried) history.replaceState(null, '');
+  if (crossOriginIsolated || tried) return false;
+  const registration = await navigator.serviceWorker.register('sw.js');
+  if (!registration.active) await navigator.serviceWorker.ready;
+  return true;
+}
+
+Object.assign(window, {
+  // The page mounts once this resolves, which it never does ahead of a reload.
+  isolationSettled: new Promise((settle) => {
+    const impatience = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS, false));
+    Promise.race([reloadWouldIsolate(), impatience])
+      .catch((error) => console.warn('Running on one thread:', error))
+      .then((reload) => {
+        if (!reload) return settle(undefined);
+        history.replaceState('isolating', '');
+        location.reload();
+      });
+  }),
+});
