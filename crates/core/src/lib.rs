@@ -1,1 +1,25 @@
-//! Core.
+//! The mathematics of Eulerscope, as pure functions: no files, no browser, no printing.
+//!
+//! Results do not depend on the number of threads, the processor's vector width or the size of a pointer.
+
+pub mod cheap;
+mod cloud;
+pub mod family;
+mod grid;
+mod guard;
+pub mod order;
+pub mod pca;
+pub mod permutation;
+mod probe;
+pub mod profile;
+pub mod random;
+pub mod sample;
+
+pub use cloud::Cloud;
+pub use grid::Grid;
+
+/// Told the finished share of a long computation, from any thread. Returns false to cancel it.
+pub type Pace<'a> = &'a (dyn Fn(f64) -> bool + Sync);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;

@@ -1,0 +1,42 @@
+//! A request in, progress and a report out. The page and the command both go through a [`Session`].
+//!
+//! Files are read, and events emitted, only on the thread that calls the session. The rest runs on rayon's pool.
+
+mod cache;
+mod census;
+mod classes;
+mod pair;
+mod pairs;
+mod ranking;
+mod repeats;
+mod rows;
+mod session;
+mod survey;
+mod watch;
+
+pub use eulerscope_files::{Input, Source};
+pub use session::Session;
+pub use watch::Watch;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("Cancelled.")]
+    Cancelled,
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl From<eulerscope_core::Cancelled> for Error {
+    fn from(_: eulerscope_core::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+impl From<eulerscope_files::Error> for Error {
+    fn from(error: eulerscope_files::Error) -> Self {
+        match error {
+            eulerscope_files::Error::Cancelled => Self::Cancelled,
+            refusal => Self::Refused(refusal.to_string()),
+        }
+    }
+}

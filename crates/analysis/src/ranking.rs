@@ -1,0 +1,30 @@
+//! How well each statistic ranks the pairs by their confusions.
+
+use eulerscope_core::order::spearman;
+use eulerscope_types::{Ranking, Test};
+
+/// Fewer pairs always correlate perfectly.
+const LEAST_PAIRS: usize = 3;
+
+type Statistic = fn(&Test) -> Option<f64>;
+
+/// Named as in a test's JSON.
+const STATISTICS: [(&str, Statistic); 7] = [
+    ("quotient", |test| test.quotient),
+    ("mass", |test| test.mass),
+    ("fisher_ratio", |test| test.cheap.as_ref()?.fisher_ratio),
+    ("mean_distance_ratio", |test| test.cheap.as_ref()?.mean_distance_ratio),
+    ("energy_distance", |test| Some(test.cheap.as_ref()?.energy_distance)),
+    ("neighbour_rate", |test| Some(test.cheap.as_ref()?.neighbour_rate)),
+    ("probe_error", |test| Some(test.cheap.as_ref()?.probe_error)),
+];
+
+pub fn rankings(tests: &[Test]) -> Vec<Ranking> {
+    let rank = |(name, statistic): (&str, Statistic)| {
+        let (values, confusions): (Vec<_>, Vec<_>) =
+            tests.iter().filter_map(|t| statistic(t).zip(t.confusions)).unzip();
+        let spearman = spearman(&values, &confusions).filter(|_| values.len() >= LEAST_PAIRS)?;
+        Some(Ranking { statistic: name.into(), spearman })
+    };
+    STATISTICS.into_iter().filter_map(rank).collect()
+}

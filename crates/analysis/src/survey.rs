@@ -1,0 +1,90 @@
+//! Which rows can be used: those that are finite, and one of each group of repeats.
+
+use crate::Error;
+use crate::census::Census;
+use crate::classes::listed;
+use crate::repeats::Fingerprints;
+use crate::watch::Watch;
+use eulerscope_core::sample;
+use eulerscope_files::Dataset;
+use eulerscope_types::{Note, Sample, Scaling, Settings};
+use std::collections::HashMap;
+
+/// What is known of a data set's rows. Each layer is passed over once, when it is first needed.
+pub struct Survey {
+    skip_bad_rows: bool,
+    censuses: HashMap<usize, Census>,
+    repeats: Option<Vec<Vec<usize>>>,
+}
+
+impl Survey {
+    pub fn new(skip_bad_rows: bool) -> Self {
+        Self { skip_bad_rows, censuses: HashMap::new(), repeats: None }
+    }
+
+    /// The layer's census, and its usable rows, ascending. Adds to `notes` what the user should know of them.
+    pub fn usable_rows(
+        &mut self,
+        dataset: &Dataset,
+        layer: usize,
+        settings: &Settings,
+        notes: &mut Vec<Note>,
+        watch: &dyn Watch,
+    ) -> Result<(&Census, Vec<usize>), Error> {
+        self.look_at(dataset, layer, watch)?;
+        let mut usable = vec![true; dataset.reading().rows];
+        if self.skip_bad_rows {
+            for other in 0..dataset.reading().layers.len() {
+                self.look_at(dataset, other, watch)?;
+                self.censuses[&other].bad_rows.iter().for_each(|&row| usable[row] = false);
+            }
+            let left_out = usable.iter().filter(|&&usable| !usable).count();
+            notes.extend((left_out > 0).then_some(Note::SkippedBadRows { left_out }));
+        }
+        let census = &self.censuses[&layer];
+        if !self.skip_bad_rows && !census.bad_rows.is_empty() {
+            let count = census.bad_rows.len();
+            notes.extend((count < usable.len()).then_some(Note::BadRows { count }));
+            return Err(not_finite(dataset, layer, &census.bad_rows));
+        }
+
+        if census.is_constant() {
+            notes.push(Note::ConstantLayer);
+        } else if settings.sample != Sample::All {
+            let groups: Vec<_> = self.repeats.iter().flatten().filter(|group| usable[group[0]]).cloned().collect();
+            let surplus = sample::surplus(&groups, settings.seed);
+            surplus.iter().for_each(|&row| usable[row] = false);
+            notes.extend((!surplus.is_empty()).then_some(Note::RepeatedRows { left_out: surplus.len() }));
+        }
+        if dataset.scaling(layer) == Scaling::None && census.means.len() > settings.dims {
+            notes.extend(census.dominant_feature().map(|(feature, share)| Note::DominantFeature { feature, share }));
+        }
+        let rows: Vec<usize> = (0..usable.len()).filter(|&row| usable[row]).collect();
+        if rows.is_empty() {
+            return Err(Error::Refused("Every row holds NaN or infinity in some layer.".into()));
+        }
+        Ok((census, rows))
+    }
+
+    fn look_at(&mut self, dataset: &Dataset, layer: usize, watch: &dyn Watch) -> Result<(), Error> {
+        if self.censuses.contains_key(&layer) {
+            return Ok(());
+        }
+        let mut fingerprints = self.repeats.is_none().then(Fingerprints::default);
+        let mut visit = |row, values: &[f64]| fingerprints.iter_mut().for_each(|prints| prints.add(row, values));
+        let census = Census::take(dataset, layer, watch, &mut visit)?;
+        if let Some(fingerprints) = fingerprints {
+            self.repeats = Some(fingerprints.groups(layer, dataset, watch)?);
+        }
+        self.censuses.insert(layer, census);
+        Ok(())
+    }
+}
+
+fn not_finite(dataset: &Dataset, layer: usize, rows: &[usize]) -> Error {
+    let (reading, plural) = (dataset.reading(), if rows.len() == 1 { "" } else { "s" });
+    let layer = &reading.layers[layer];
+    let file = reading.arrays.iter().find(|array| array.name == layer.array).map_or("", |array| &array.file);
+    let (name, rows) = (&layer.name, listed(rows.iter()));
+    Error::Refused(format!("{file}: layer {name} has NaN or infinity in row{plural} {rows}, counting from 0."))
+}

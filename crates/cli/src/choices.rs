@@ -1,0 +1,86 @@
+//! Flags to choices about how to read the files, and back.
+
+use clap::Args;
+use eulerscope_types::{Answer, Choice, name_of, named};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Args)]
+pub struct ChoiceFlags {
+    /// Each file holds one class
+    #[arg(long, conflicts_with_all = ["labels", "class_blocks"])]
+    class_per_file: bool,
+    /// The rows are K classes, in equal blocks
+    #[arg(long, value_name = "K", conflicts_with = "labels")]
+    class_blocks: Option<usize>,
+    /// What an array is: layer, labels, predictions, class_names, confusion, mask, ids or ignored
+    #[arg(long, value_name = "ARRAY=ROLE", value_parser = role)]
+    role: Vec<Choice>,
+    /// What its axes are: tokens, channels_first, channels_last, image or stack
+    #[arg(long, value_name = "[ARRAY=]LAYOUT")]
+    #[arg(value_parser = |text: &str| assignment(text).map(|(array, layout)| Choice::Layout { array, layout }))]
+    layout: Vec<Choice>,
+    /// How tokens or positions become one point: mean, first, last, mean_without_first or flatten
+    #[arg(long, value_name = "[ARRAY=]HOW")]
+    #[arg(value_parser = |text: &str| assignment(text).map(|(array, reduction)| Choice::Reduction { array, reduction }))]
+    reduce: Vec<Choice>,
+    /// How a layer is scaled: none, zscore (each feature) or unit (each row)
+    #[arg(long, value_name = "[ARRAY=]HOW")]
+    #[arg(value_parser = |text: &str| assignment(text).map(|(array, scaling)| Choice::Scaling { array, scaling }))]
+    scale: Vec<Choice>,
+    /// Put these layers first, in this order
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    order: Vec<String>,
+    /// Leave out, from every layer, the rows that hold NaN or infinity in any
+    #[arg(long)]
+    skip_bad_rows: bool,
+}
+
+impl ChoiceFlags {
+    pub fn choices(&self) -> Vec<Choice> {
+        let switches = [
+            self.class_per_file.then_some(Choice::ClassPerFile),
+            self.class_blocks.map(Choice::ClassBlocks),
+            (!self.order.is_empty()).then(|| Choice::Order(self.order.clone())),
+            self.skip_bad_rows.then_some(Choice::SkipBadRows(true)),
+        ];
+        let assignments = [&self.role, &self.layout, &self.reduce, &self.scale].into_iter().flatten().cloned();
+        assignments.chain(switches.into_iter().flatten()).collect()
+    }
+}
+
+/// `[ARRAY=]VALUE`. An array's name may itself hold `=`, as in `epoch=3/fc1`.
+fn assignment<T: DeserializeOwned>(text: &str) -> Result<(Option<String>, T), String> {
+    let (array, value) = text.rsplit_once('=').map_or((None, text), |(array, value)| (Some(array.into()), value));
+    Ok((array, named(value).map_err(|error| error.to_string())?))
+}
+
+fn role(text: &str) -> Result<Choice, String> {
+    let (array, role) = assignment(text)?;
+    Ok(Choice::Role { array: array.ok_or("name the array, as in y=labels")?, role })
+}
+
+/// The flag that makes `choice`, quoted for a shell.
+pub fn flag(choice: &Choice) -> String {
+    fn assigned(array: Option<&String>, value: impl Serialize) -> String {
+        array.map_or_else(String::new, |array| format!("{array}=")) + &name_of(value)
+    }
+    let (name, value) = match choice {
+        Choice::ClassPerFile => return "--class-per-file".into(),
+        Choice::SkipBadRows(skip) => return if *skip { "--skip-bad-rows" } else { "" }.into(),
+        Choice::LabelsFile(file) => ("labels", file.clone()),
+        Choice::ClassBlocks(count) => ("class-blocks", count.to_string()),
+        Choice::Role { array, role } => ("role", assigned(Some(array), role)),
+        Choice::Layout { array, layout } => ("layout", assigned(array.as_ref(), layout)),
+        Choice::Reduction { array, reduction } => ("reduce", assigned(array.as_ref(), reduction)),
+        Choice::Scaling { array, scaling } => ("scale", assigned(array.as_ref(), scaling)),
+        Choice::Order(layers) => ("order", layers.join(",")),
+    };
+    // No flag can carry a NUL, which is all that quoting refuses.
+    format!("--{name} {}", shlex::try_quote(&value).unwrap_or_default())
+}
+
+/// One indented line for each answer, with its flag.
+pub fn offered(answers: &[Answer]) -> Vec<String> {
+    answers.iter().map(|answer| format!("  {}: {}", answer.text, flag(&answer.choice))).collect()
+}

@@ -1,0 +1,26 @@
+//! Lines, tables and JSON on standard output.
+
+use serde::Serialize;
+use std::io::{self, Write};
+use tabwriter::TabWriter;
+
+/// Names come from users' files, so their control characters are shown, not sent to the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line.as_ref())))
+}
+
+pub fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> io::Result<()> {
+    let mut table = TabWriter::new(io::stdout());
+    for row in [heads.map(String::from)].into_iter().chain(rows) {
+        writeln!(table, "  {}", row.map(|cell| printable(&cell)).join("\t"))?;
+    }
+    table.flush()
+}
+
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}

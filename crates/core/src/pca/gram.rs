@@ -1,0 +1,49 @@
+//! All inner products of a test's centred rows. They give both its principal axes and its unprojected distances.
+
+use super::rows::{BLOCK, Centred, Entries, Row, interleaved, mean};
+use crate::{Cancelled, Pace};
+use rayon::prelude::*;
+
+pub struct Gram {
+    /// Symmetric.
+    products: Vec<Row>,
+    squares: Vec<f64>,
+    pub(super) mean: Vec<f64>,
+}
+
+impl Gram {
+    pub fn new(rows: &[&Row], pace: Pace) -> Result<Self, Cancelled> {
+        let mean = mean(rows);
+        let centred = Centred { rows, origin: &mean };
+        let mut products = vec![vec![0.0; rows.len()].into_boxed_slice(); rows.len()];
+        products.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, products)| {
+            let (start, end) = (block * BLOCK, block * BLOCK + products.len());
+            let vectors = interleaved(&(start..end).map(|row| centred.row(row)).collect::<Vec<_>>());
+            for (earlier, entries) in (Centred { rows: &rows[..end], ..centred }).times(&vectors).iter().enumerate() {
+                products.iter_mut().zip(entries).for_each(|(products, &entry)| products[earlier] = entry);
+            }
+            if pace(0.0) { Ok(()) } else { Err(Cancelled) }
+        })?;
+        for row in 0..rows.len() {
+            let (above, below) = products.split_at_mut(row);
+            above.iter_mut().zip(&below[0]).for_each(|(above, &product)| above[row] = product);
+        }
+        let squares = products.iter().enumerate().map(|(row, products)| products[row]).collect();
+        Ok(Self { products: products.into_iter().map(Row::Double).collect(), squares, mean })
+    }
+
+    /// Exactly 0 for identical rows.
+    pub fn distance_sq(&self, a: usize, b: usize) -> f64 {
+        (self.squares[a] + self.squares[b] - 2.0 * self.products[a].get(b)).max(0.0)
+    }
+
+    /// The sum of the squared distances from the mean.
+    pub(super) fn scatter(&self) -> f64 {
+        self.squares.iter().sum()
+    }
+
+    pub(super) fn times(&self, vectors: &[Entries]) -> Vec<Entries> {
+        let (rows, origin): (Vec<&Row>, _) = (self.products.iter().collect(), vec![0.0; vectors.len()]);
+        Centred { rows: &rows, origin: &origin }.times(vectors)
+    }
+}

@@ -1,0 +1,184 @@
+//! Centred rows, and their products with eight vectors at a time.
+//!
+//! A linear algebra library would do these in another order on each processor, and where two variances are close,
+//! that turns the axes. Here every sum runs in one fixed order, in doubles, over rows stored in singles.
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use rayon::prelude::*;
+
+pub const BLOCK: usize = 8;
+
+/// One entry from each of eight vectors.
+pub type Entries = [f64; BLOCK];
+
+/// Rows multiplied together, and columns converted together: a tile that stays in the first-level cache.
+const TILE: (usize, usize) = (4, 256);
+/// Fewer products than this are not worth a task.
+const TASK_PRODUCTS: usize = 1 << 17;
+
+/// One example's features, in the smaller type that holds them exactly.
+#[derive(Clone, Debug)]
+pub enum Row {
+    Single(Box<[f32]>),
+    Double(Box<[f64]>),
+}
+
+impl Row {
+    pub fn new(values: &[f64]) -> Self {
+        if values.iter().fold(true, |exact, &x| exact & (f64::from(x as f32) == x)) {
+            Self::Single(values.iter().map(|&x| x as f32).collect())
+        } else {
+            Self::Double(values.into())
+        }
+    }
+
+    pub(super) fn get(&self, column: usize) -> f64 {
+        match self {
+            Self::Single(values) => values[column].into(),
+            Self::Double(values) => values[column],
+        }
+    }
+
+    fn width(&self) -> usize {
+        match self {
+            Self::Single(values) => values.len(),
+            Self::Double(values) => values.len(),
+        }
+    }
+
+    /// Writes the features from `start` on, less those of `origin`.
+    #[inline(always)]
+    fn offset_into(&self, start: usize, origin: &[f64], offsets: &mut [f64]) {
+        let places = offsets.iter_mut().zip(&origin[start..]);
+        match self {
+            Self::Single(values) => places.zip(&values[start..]).for_each(|((to, o), &x)| *to = f64::from(x) - o),
+            Self::Double(values) => places.zip(&values[start..]).for_each(|((to, o), &x)| *to = x - o),
+        }
+    }
+}
+
+/// The mean of one or more rows. It is exact in a column whose entries are equal.
+pub fn mean(rows: &[&Row]) -> Vec<f64> {
+    let mut mean = vec![0.0; rows[0].width()];
+    let mut first = mean.clone();
+    rows[0].offset_into(0, &mean, &mut first);
+    let share = TILE.1 * 4;
+    mean.par_chunks_mut(share).enumerate().for_each(|(chunk, mean)| {
+        let mut offsets = vec![0.0; mean.len()];
+        for row in rows {
+            row.offset_into(chunk * share, &first, &mut offsets);
+            mean.iter_mut().zip(&offsets).for_each(|(sum, offset)| *sum += offset);
+        }
+        mean.iter_mut().zip(&first[chunk * share..]).for_each(|(sum, first)| *sum = first + *sum / rows.len() as f64);
+    });
+    mean
+}
+
+/// The matrix X whose rows are `rows`, less `origin`.
+#[derive(Clone, Copy)]
+pub struct Centred<'a> {
+    pub rows: &'a [&'a Row],
+    pub origin: &'a [f64],
+}
+
+type Tile = [[f64; TILE.1]; TILE.0];
+
+impl Centred<'_> {
+    pub fn row(&self, index: usize) -> Vec<f64> {
+        let mut offsets = vec![0.0; self.origin.len()];
+        self.rows[index].offset_into(0, self.origin, &mut offsets);
+        offsets
+    }
+
+    /// X V, for V with an entry for each column.
+    pub fn times(&self, vectors: &[Entries]) -> Vec<Entries> {
+        let mut product = vec![[0.0; BLOCK]; self.rows.len()];
+        let share = (TASK_PRODUCTS / vectors.len()).max(32).next_multiple_of(TILE.0);
+        product.par_chunks_mut(share).zip(self.rows.par_chunks(share)).for_each(
+            |(product, rows)| dispatch!(Level::new(), simd => Centred { rows, ..*self }.add_times(simd, vectors, product)),
+        );
+        product
+    }
+
+    /// Xᵀ U, for U with an entry for each row.
+    pub fn transposed_times(&self, vectors: &[Entries]) -> Vec<Entries> {
+        let mut product = vec![[0.0; BLOCK]; self.origin.len()];
+        let share = product.len().div_ceil(2 * rayon::current_num_threads()).clamp(TILE.1, 16 * TILE.1);
+        let share = share.max(TASK_PRODUCTS / vectors.len());
+        product.par_chunks_mut(share).enumerate().for_each(|(chunk, product)| {
+            dispatch!(Level::new(), simd => self.add_transposed_times(simd, chunk * share, vectors, product));
+        });
+        product
+    }
+
+    #[inline(always)]
+    fn fill(&self, tile: &mut Tile, rows: &[&Row], start: usize) {
+        for (row, offsets) in rows.iter().zip(tile) {
+            row.offset_into(start, self.origin, offsets);
+        }
+    }
+
+    #[inline(always)]
+    fn add_times<S: Simd>(&self, simd: S, vectors: &[Entries], product: &mut [Entries]) {
+        let mut tile = [[0.0; TILE.1]; TILE.0];
+        // In stretches of columns, so that the vectors stay in the second-level cache while the rows pass.
+        for (stretch, vectors) in vectors.chunks(16 * TILE.1).enumerate() {
+            for (rows, product) in self.rows.chunks(TILE.0).zip(product.chunks_mut(TILE.0)) {
+                let mut sums = [f64x8::splat(simd, 0.0); TILE.0];
+                for (piece, vectors) in vectors.chunks(TILE.1).enumerate() {
+                    self.fill(&mut tile, rows, (16 * stretch + piece) * TILE.1);
+                    for (column, entries) in (0..TILE.1).zip(vectors) {
+                        let entries = f64x8::from_slice(simd, entries);
+                        for (sum, offsets) in sums.iter_mut().zip(&tile) {
+                            *sum += entries * offsets[column];
+                        }
+                    }
+                }
+                for (total, sum) in product.iter_mut().zip(sums) {
+                    (f64x8::from_slice(simd, total) + sum).store_slice(total);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_transposed_times<S: Simd>(&self, simd: S, start: usize, vectors: &[Entries], product: &mut [Entries]) {
+        let mut tile = [[0.0; TILE.1]; TILE.0];
+        for (rows, vectors) in self.rows.chunks(TILE.0).zip(vectors.chunks(TILE.0)) {
+            let mut weights = [f64x8::splat(simd, 0.0); TILE.0];
+            for (weights, entries) in weights.iter_mut().zip(vectors) {
+                *weights = f64x8::from_slice(simd, entries);
+            }
+            for (piece, product) in product.chunks_mut(TILE.1).enumerate() {
+                self.fill(&mut tile, rows, start + piece * TILE.1);
+                for (column, total) in (0..TILE.1).zip(product) {
+                    let mut sum = f64x8::from_slice(simd, total);
+                    for (&weights, offsets) in weights.iter().zip(&tile) {
+                        sum += weights * offsets[column];
+                    }
+                    sum.store_slice(total);
+                }
+            }
+        }
+    }
+}
+
+/// The dot product, summed in eight interleaved parts.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<BLOCK>(), b.as_chunks::<BLOCK>());
+    let mut sums = [0.0; BLOCK];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// Up to eight vectors of one length, entry by entry.
+pub fn interleaved(vectors: &[Vec<f64>]) -> Vec<Entries> {
+    (0..vectors[0].len()).map(|at| std::array::from_fn(|i| vectors.get(i).map_or(0.0, |vector| vector[at]))).collect()
+}
+
+/// One of the vectors that `entries` interleaves.
+pub fn picked(entries: &[Entries], vector: usize) -> Vec<f64> {
+    entries.iter().map(|entries| entries[vector]).collect()
+}

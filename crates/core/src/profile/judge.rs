@@ -1,0 +1,120 @@
+//! Exact answers to the questions that single precision leaves open.
+//!
+//! Each site gets a tiny weight that does not depend on its labels, which breaks every tie in one consistent way.
+//! A question is tried in doubles with an error bound, and then in integers.
+
+use super::Stop;
+use super::number::Bounded;
+use super::simplex::Vertices;
+use super::sites::Sites;
+use super::sphere::{Sphere, dot};
+use crate::cloud::nearest_distances_sq;
+use crate::random::Stream;
+use dashu_int::IBig;
+use std::ops::Range;
+
+/// One simplex in integers costs about as much as this many visits.
+const VISITS_PER_EXACT_SPHERE: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TieBreak {
+    /// Weights far below double precision. They move no radius, but every tie needs integers.
+    Faint,
+    /// As `Faint`, giving up when ties are many.
+    FaintIfFew,
+    /// Weights that doubles resolve, and that move a radius by a tenth of the grid's tolerance at most.
+    /// Gives up if they could carry one across a grid value.
+    Firm,
+}
+
+pub struct Weights {
+    tie_break: TieBreak,
+    of_site: Vec<f64>,
+}
+
+impl Weights {
+    pub fn new(sites: &Sites, tie_break: TieBreak) -> Self {
+        // Next to the distance to the nearest site, even a firm weight is within the walk's rounding error.
+        let share = 2f64.powi(if tie_break == TieBreak::Firm { -24 } else { -70 });
+        let largest = sites.grid.r_max.powi(2) * 2f64.powi(-32);
+        let mut stream = Stream::new(0, "weights", &[]);
+        let weigh = |nearest_sq: f64| stream.unit() * (share * nearest_sq).min(largest);
+        Self { tie_break, of_site: nearest_distances_sq(&sites.points).into_iter().map(weigh).collect() }
+    }
+}
+
+pub struct Judge<'a> {
+    sites: &'a Sites,
+    weights: &'a Weights,
+    /// The last spheres built. Questions about one simplex come together.
+    bounded: Option<Sphere<'a, Bounded>>,
+    exact: Option<Sphere<'a, IBig>>,
+    exact_spheres: usize,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(sites: &'a Sites, weights: &'a Weights) -> Self {
+        Self { sites, weights, bounded: None, exact: None, exact_spheres: 0 }
+    }
+
+    fn bounded(&mut self, vertices: Vertices) -> &Sphere<'a, Bounded> {
+        self.bounded.take_if(|sphere| sphere.vertices != vertices);
+        self.bounded.get_or_insert_with(|| Sphere::through(self.sites, &self.weights.of_site, vertices))
+    }
+
+    fn exact(&mut self, vertices: Vertices) -> &Sphere<'a, IBig> {
+        self.exact.take_if(|sphere| sphere.vertices != vertices);
+        self.exact.get_or_insert_with(|| {
+            self.exact_spheres += 1;
+            Sphere::through(self.sites, &self.weights.of_site, vertices)
+        })
+    }
+
+    #[cold]
+    pub fn follows_parent(&mut self, vertices: Vertices) -> bool {
+        self.bounded(vertices).follows_parent().or_else(|| self.exact(vertices).follows_parent()) == Some(true)
+    }
+
+    #[cold]
+    pub fn holds(&mut self, vertices: Vertices, site: usize) -> bool {
+        self.bounded(vertices).holds(site).or_else(|| self.exact(vertices).holds(site)) == Some(true)
+    }
+
+    fn exceeds(&mut self, vertices: Vertices, radius_sq: f64) -> bool {
+        self.bounded(vertices).exceeds(radius_sq).or_else(|| self.exact(vertices).exceeds(radius_sq)) == Some(true)
+    }
+
+    /// The first grid point of `range` at which the simplex counts, or else the end of the range.
+    #[cold]
+    pub fn grid_index(
+        &mut self,
+        vertices: Vertices,
+        Range { mut start, mut end }: Range<usize>,
+    ) -> Result<usize, Stop> {
+        let heaviest = vertices.sites().map(|site| self.weights.of_site[site]).fold(0.0, f64::max);
+        while start < end {
+            let middle = start.midpoint(end);
+            let limit_sq = self.sites.grid.limit(middle).powi(2);
+            if self.exceeds(vertices, limit_sq) {
+                start = middle + 1;
+            } else if self.weights.tie_break == TieBreak::Firm && self.exceeds(vertices, limit_sq - heaviest) {
+                // Weights only shrink a ball, so without them it may be on either side.
+                return Err(Stop);
+            } else {
+                end = middle;
+            }
+        }
+        Ok(end)
+    }
+
+    #[cold]
+    pub fn radius(&mut self, vertices: Vertices) -> f64 {
+        let sphere = self.bounded(vertices);
+        dot(&sphere.offset, &sphere.offset).value.sqrt() / (2.0 * sphere.determinant.value)
+    }
+
+    pub fn keeps_up_with(&self, visits: usize) -> Result<(), Stop> {
+        let swamped = self.exact_spheres * VISITS_PER_EXACT_SPHERE > visits;
+        if swamped && self.weights.tie_break == TieBreak::FaintIfFew { Err(Stop) } else { Ok(()) }
+    }
+}

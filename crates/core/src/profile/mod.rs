@@ -1,0 +1,129 @@
+//! The profile engine: Δχ under every labeling of a cloud, from one walk over its well-centred simplices.
+//!
+//! A *lane* is a subset of the points: one set of classes under one labeling. A simplex counts in the Euler
+//! characteristic of a lane when the lane holds its vertices and no point inside its ball. `docs/engine.md`
+//! derives the walk.
+//!
+//! The walk runs in single precision and decides only what clears its error bound. Everything closer goes to the
+//! [`judge`], which is exact.
+
+mod frame;
+mod judge;
+mod lanes;
+mod number;
+mod packing;
+mod simplex;
+mod sites;
+mod sphere;
+mod tally;
+mod walk;
+
+use crate::{Cancelled, Cloud, Grid, Pace};
+use eulerscope_types::GRID_POINTS;
+use fearless_simd::Level;
+use judge::{TieBreak, Weights};
+use lanes::Lanes;
+use rayon::prelude::*;
+use sites::Sites;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use tally::Tally;
+use walk::Walker;
+
+pub const MAX_POINTS: usize = 8192;
+
+/// Δχ at each point of the grid.
+pub type Profile = [i32; GRID_POINTS];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profiles {
+    /// One for each labeling.
+    pub curves: Vec<Profile>,
+    /// The least radius at which all classes of the first labeling meet, if they do within the grid.
+    pub first_contact: Option<f64>,
+}
+
+/// The Euler characteristic of the intersection of the classes' unions of balls, for each labeling.
+///
+/// A labeling gives each point a class below `classes`. The cloud has at most [`MAX_POINTS`] points. They may
+/// repeat, or lie on common spheres and planes. Time and memory grow with 2^`classes`.
+pub fn profiles(
+    cloud: &Cloud,
+    classes: usize,
+    labelings: &[Vec<u8>],
+    grid: Grid,
+    pace: Pace,
+) -> Result<Profiles, Cancelled> {
+    let sites = Sites::new(cloud, grid);
+    let lanes = Lanes::new(&sites, classes, labelings);
+    // Most clouds have no ties and finish at the first attempt. The last attempt never gives up.
+    for tie_break in [TieBreak::FaintIfFew, TieBreak::Firm, TieBreak::Faint] {
+        let job = Job::new(&sites, &lanes, tie_break, pace);
+        match job.run(Level::new()) {
+            Ok(tally) => return Ok(tally.into_profiles(sites.scale)),
+            Err(_) if job.cancelled.load(Relaxed) => break,
+            Err(Stop) => {}
+        }
+    }
+    Err(Cancelled)
+}
+
+/// The walk was cancelled, or its way of breaking ties does not suit the cloud.
+#[derive(Debug)]
+struct Stop;
+
+/// What the threads of one walk share.
+struct Job<'a> {
+    sites: &'a Sites,
+    lanes: &'a Lanes,
+    weights: Weights,
+    /// The unit of the single-precision error bound.
+    rounding: f32,
+    pace: Pace<'a>,
+    finished_roots: AtomicUsize,
+    cancelled: AtomicBool,
+    stopped: AtomicBool,
+}
+
+impl<'a> Job<'a> {
+    fn new(sites: &'a Sites, lanes: &'a Lanes, tie_break: TieBreak, pace: Pace<'a>) -> Self {
+        Self {
+            sites,
+            lanes,
+            weights: Weights::new(sites, tie_break),
+            rounding: simplex::ROUNDING,
+            pace,
+            finished_roots: AtomicUsize::new(0),
+            cancelled: AtomicBool::new(false),
+            stopped: AtomicBool::new(false),
+        }
+    }
+
+    fn run(&self, level: Level) -> Result<Tally, Stop> {
+        // Shuffled, so that the share of finished roots foretells the time left.
+        let mut roots: Vec<usize> = (0..self.sites.points.len()).collect();
+        crate::random::Stream::new(0, "roots", &[]).shuffle(&mut roots);
+        let walkers = roots.into_iter().par_bridge().try_fold(
+            || None,
+            |walker: Option<Box<Walker>>, root| {
+                let mut walker = walker.unwrap_or_else(|| Box::new(Walker::new(self)));
+                walker.walk_from(level, root).inspect_err(|_| self.stopped.store(true, Relaxed))?;
+                self.finished_roots.fetch_add(1, Relaxed);
+                self.check_in().map(|()| Some(walker))
+            },
+        );
+        let tallies = walkers.filter_map(|walker| walker.map(|walker| walker.map(|w| w.into_tally())).transpose());
+        tallies.try_reduce_with(|a, b| Ok(a.merged(&b))).unwrap_or_else(|| Ok(Tally::new(self.lanes)))
+    }
+
+    /// Reports progress, and learns whether to go on.
+    fn check_in(&self) -> Result<(), Stop> {
+        if !(self.pace)(self.finished_roots.load(Relaxed) as f64 / self.sites.points.len() as f64) {
+            self.cancelled.store(true, Relaxed);
+            return Err(Stop);
+        }
+        if self.stopped.load(Relaxed) { Err(Stop) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests;

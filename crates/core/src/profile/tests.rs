@@ -1,0 +1,78 @@
+//! Audits of the single-precision filter and of the ways of breaking ties. `tests/` checks against references.
+
+use super::*;
+use crate::random::Stream;
+
+/// Clouds that strain the error bound: thin, nearly spherical, nearly repeated, and nearly or wholly on a lattice.
+fn hard_clouds(points: usize) -> impl Iterator<Item = (String, Cloud)> {
+    let kinds = ["plain", "thin", "shell", "twins", "noisy lattice", "lattice", "far apart scales"];
+    kinds.into_iter().flat_map(move |kind| {
+        (2..=6).map(move |dims| {
+            let mut stream = Stream::new(dims as u32, kind, &[]);
+            let mut previous = vec![0.0; dims];
+            let rows = (0..points).map(|index| {
+                let mut noise = || (0..dims).map(|_| stream.unit() - 0.5).collect::<Vec<f64>>();
+                let (base, wobble) = (noise(), noise());
+                let length = base.iter().map(|x| x * x).sum::<f64>().sqrt();
+                let coordinate = |axis: usize| match kind {
+                    "thin" => base[axis] * 0.03f64.powi(axis as i32),
+                    "shell" => base[axis] / length + 1e-5 * wobble[axis],
+                    "twins" if index % 2 == 1 => previous[axis] + 1e-7 * wobble[axis],
+                    "noisy lattice" => (4.0 * base[axis]).floor() + 1e-6 * wobble[axis],
+                    "lattice" => (3.0 * base[axis]).round() * 0.1,
+                    "far apart scales" => base[axis] * 1e-3f64.powi(index as i32 % 4),
+                    _ => base[axis],
+                };
+                previous = (0..dims).map(coordinate).collect();
+                previous.clone()
+            });
+            (format!("{kind} in {dims} dimensions"), Cloud::new(dims, rows))
+        })
+    })
+}
+
+/// On a grid wide enough for every simplex.
+fn curves(cloud: &Cloud, tie_break: TieBreak, rounding: f32, level: Level) -> Vec<Profile> {
+    let mut stream = Stream::new(0, "labels", &[]);
+    let labelings: Vec<Vec<u8>> =
+        (0..40).map(|_| cloud.points().iter().map(|_| stream.below(2) as u8).collect()).collect();
+    let sites = Sites::new(cloud, Grid { r_max: 5.0 });
+    let lanes = Lanes::new(&sites, 2, &labelings);
+    let job = Job { rounding, ..Job::new(&sites, &lanes, tie_break, &|_| true) };
+    job.run(level).unwrap().into_profiles(sites.scale).curves
+}
+
+#[test]
+fn the_filter_agrees_with_the_judge_alone() {
+    for (name, cloud) in hard_clouds(14) {
+        let filtered = curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new());
+        assert_eq!(filtered, curves(&cloud, TieBreak::Faint, f32::INFINITY, Level::new()), "{name}");
+    }
+}
+
+#[test]
+fn a_sixteenth_of_the_error_bound_would_do() {
+    for (name, cloud) in hard_clouds(30) {
+        let tight = curves(&cloud, TieBreak::Faint, simplex::ROUNDING / 16.0, Level::new());
+        assert_eq!(tight, curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new()), "{name}");
+        assert!(tight.iter().all(|curve| curve[GRID_POINTS - 1] == 1), "{name}: large balls meet in one piece");
+    }
+}
+
+#[test]
+fn firm_weights_and_narrow_vectors_change_nothing() {
+    for (name, cloud) in hard_clouds(24) {
+        let firm = curves(&cloud, TieBreak::Firm, simplex::ROUNDING, Level::baseline());
+        assert_eq!(firm, curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new()), "{name}");
+    }
+}
+
+#[test]
+fn firm_weights_give_up_on_a_radius_that_they_could_carry_across_the_grid() {
+    let grid = Grid { r_max: 1.0 };
+    let cloud = Cloud::new(1, [[0.0], [2.0 * grid.limit(100) + 1e-13]]);
+    let sites = Sites::new(&cloud, grid);
+    let lanes = Lanes::new(&sites, 2, &[vec![0, 1]]);
+    assert!(Job::new(&sites, &lanes, TieBreak::Firm, &|_| true).run(Level::new()).is_err());
+    assert_eq!(profiles(&cloud, 2, &[vec![0, 1]], grid, &|_| true).unwrap().curves[0][100..102], [0, 1]);
+}
