@@ -1,1 +1,23 @@
-//! Files.
+//! Bytes to named arrays, and arrays to a labelled data set.
+//!
+//! `formats` finds the arrays in a file, `meaning` works out which are layers and which the labels, and a
+//! [`Dataset`] then reads rows on demand. Values stay in the file until they are asked for.
+
+mod array;
+mod bytes;
+mod dataset;
+mod error;
+mod formats;
+mod limits;
+mod meaning;
+mod names;
+mod progress;
+mod reduce;
+mod source;
+
+pub use dataset::Dataset;
+pub use error::{Error, Fault, LabelFlaw};
+pub use limits::Limit;
+pub use names::natural_order;
+pub use progress::Pace;
+pub use source::{Input, Source};

@@ -1,0 +1,84 @@
+//! From named arrays to a labelled data set, by names, shapes and the user's choices.
+
+mod catalog;
+mod choices;
+mod classes;
+mod companions;
+mod gather;
+mod labels;
+mod layers;
+mod layout;
+mod order;
+mod roles;
+
+use crate::dataset::Dataset;
+use crate::error::{Error, listed};
+use crate::limits;
+use crate::progress::Progress;
+use crate::source::Input;
+use catalog::Catalog;
+use choices::Labelling;
+use eulerscope_types::{Answer, Choice, Reading, Role};
+
+pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress) -> Result<Dataset, Error> {
+    let mut catalog = gather::catalog(inputs, choices, &mut progress.part(0, 9, 10))?;
+    let progress = &mut progress.aside();
+    let labelling = choices::apply(&mut catalog, choices)?;
+    roles::assign(&mut catalog, labelling);
+    let found = labels::find(&mut catalog, labelling, progress)?;
+    let rows = layers::settle_rows(&mut catalog, labelling, found.as_ref())?;
+    let mut drafts = layers::draft(&mut catalog, rows, progress)?;
+    let mut labels = found.map(|found| found.cells);
+    match (labelling, rows) {
+        (Labelling::ClassPerFile, _) => labels = Some(layers::join_files(&catalog, &mut drafts)?.into()),
+        (Labelling::ClassBlocks(count), Some(rows @ 1..)) => labels = Some(classes::blocks(count, rows)?.into()),
+        _ => {}
+    }
+    let rows = labels.as_ref().map_or(rows.unwrap_or(0) as usize, |labels| labels.len());
+    if drafts.is_empty() && labels.is_none() && catalog.questions.is_empty() && choices.is_empty() {
+        return Err(nothing_usable(&catalog));
+    }
+    limits::ARRAYS.check(drafts.len() as u64).map_err(|fault| fault.in_file(&drafts[0].layer.parts[0].file))?;
+    let (infos, layers) = order::arrange(&catalog, drafts, choices)?;
+
+    let classes = labels.map(|labels| classes::Classes::new(&mut catalog, &labels, progress)).transpose()?;
+    let confusion = companions::confusion(&mut catalog, classes.as_ref(), progress)?;
+    let ids = companions::ids(&mut catalog, rows, progress)?;
+    let unlabelled = classes.is_none() && !layers.is_empty();
+    let reading = Reading {
+        arrays: catalog.entries.iter().map(|entry| entry.info(&catalog)).collect(),
+        label_offers: if unlabelled { label_offers(&catalog, rows as u64) } else { Vec::new() },
+        classes: classes.as_ref().map_or_else(Vec::new, |classes| classes.infos.clone()),
+        files: catalog.files,
+        layers: infos,
+        rows,
+        questions: catalog.questions,
+        notes: catalog.notes,
+    };
+    Ok(Dataset { reading, layers, labels: classes.map(|classes| classes.of_row), confusion, ids })
+}
+
+fn nothing_usable(catalog: &Catalog) -> Error {
+    let arrays = catalog.entries.iter().map(|entry| format!("{} ({})", catalog.describe(entry), entry.explanation));
+    let why = match (&catalog.entries[..], &catalog.notes[..]) {
+        ([], []) if catalog.files.is_empty() => "No file was given.".into(),
+        ([], []) => format!("There are no arrays in {}.", listed(catalog.files.iter().map(|file| &file.name))),
+        ([], notes) => notes.join(" "),
+        _ => format!("There is only {}.", listed(arrays)),
+    };
+    Error::NothingUsable { why }
+}
+
+fn label_offers(catalog: &Catalog, rows: u64) -> Vec<Answer> {
+    let mut offers = Vec::new();
+    if layers::could_be_classes(catalog) {
+        offers.push(Answer { text: "Each file is one class".into(), choice: Choice::ClassPerFile });
+    }
+    let has_layer = catalog.entries.iter().any(|entry| entry.role == Role::Layer);
+    let counts = (2..=10).filter(|&count| has_layer && rows.is_multiple_of(count) && rows >= 2 * count);
+    offers.extend(counts.map(|count| Answer {
+        text: format!("{count} classes, in blocks of {} consecutive rows", rows / count),
+        choice: Choice::ClassBlocks(count as usize),
+    }));
+    offers
+}
