@@ -1,6 +1,7 @@
 //! Everything that can go wrong, in words for the user.
 
 use crate::limits::Limit;
+use eulerscope_types::counted;
 use std::io;
 
 /// Why a set of files cannot be opened or read.
@@ -12,7 +13,7 @@ pub enum Error {
     File { file: String, fault: Fault },
     #[error("found no activations and no labels. {why}")]
     NothingUsable { why: String },
-    #[error("{layer} has {rows} rows, but {labels} has {count} labels{hint}")]
+    #[error("{layer} has {}, but {labels} has {}{hint}", counted(*rows as usize, "row"), counted(*count as usize, "label"))]
     LabelCount { layer: String, rows: u64, labels: String, count: u64, hint: &'static str },
     #[error("{array} cannot be the labels: {flaw}")]
     Labels { array: String, flaw: LabelFlaw },
@@ -45,9 +46,13 @@ pub enum Fault {
     LfsPointer,
     #[error("this is a model, not activations ({0}); run the model on examples and save its layers' outputs")]
     Model(String),
+    #[error(
+        "it has zero bytes, so it is not UTF-8 text, and it is not .npy, .npz, .safetensors, .pt or Parquet either"
+    )]
+    Unknown,
     #[error("this is {0}, which is not read; save the arrays as .npy, .npz, .safetensors, .pt, CSV or Parquet")]
     Foreign(&'static str),
-    #[error("it holds {0}, which cannot be read")]
+    #[error("cannot read {0}")]
     Unsupported(String),
     #[error("the archive would expand from {packed} to {expanded} bytes, far more than activations do")]
     Expands { packed: u64, expanded: u64 },

@@ -4,7 +4,7 @@ mod cells;
 mod element;
 mod strided;
 
-pub use cells::Cells;
+pub use cells::{Cells, LONGEST_CELL};
 pub use element::{Element, Kind, spell_number};
 
 use crate::bytes::Blob;

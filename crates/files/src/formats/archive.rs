@@ -5,6 +5,7 @@ use crate::bytes::{Blob, Cursor};
 use crate::error::Fault;
 use crate::progress::Progress;
 use indexmap::IndexMap;
+use zip::read::{ArchiveOffset, Config};
 use zip::{CompressionMethod, ZipArchive};
 
 pub type Members = IndexMap<String, Blob>;
@@ -54,7 +55,9 @@ fn members(blob: &Blob, progress: &mut Progress) -> Result<Members, Fault> {
 }
 
 fn list(blob: &Blob, cursor: &mut Cursor) -> Result<Members, Fault> {
-    let mut archive = ZipArchive::new(cursor).map_err(Fault::damaged)?;
+    // Left to guess, the library overlooks the zip64 records that PyTorch always writes, and may lose a member.
+    let config = Config { archive_offset: ArchiveOffset::Known(0) };
+    let mut archive = ZipArchive::with_config(config, cursor).map_err(Fault::damaged)?;
     let mut members = Members::new();
     let (mut packed, mut expanded) = (0u64, 0u64);
     for number in 0..archive.len() {

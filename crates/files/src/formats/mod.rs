@@ -98,7 +98,7 @@ pub fn open(input: &Input, wanted: &dyn Fn(&str) -> bool, progress: &mut Progres
         _ if head.starts_with(b"version https://git-lfs") => return Err(Fault::LfsPointer),
         _ => match FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
             Some((_, what)) => return Err(Fault::Foreign(what)),
-            None if head.contains(&0) => return Err(Fault::Foreign("neither UTF-8 text nor a known binary format")),
+            None if head.contains(&0) => return Err(Fault::Unknown),
             None => text::open(&blob, wanted, &mut notes, progress)?,
         },
     };

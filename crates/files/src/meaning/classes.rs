@@ -99,8 +99,10 @@ fn named(numbers: &[usize], names: &Cells) -> Vec<String> {
 
 fn note_lookalikes(catalog: &mut Catalog, names: &[String]) {
     let mut seen = HashMap::new();
-    if let Some((one, other)) = names.iter().find_map(|name| Some((seen.insert(name.to_lowercase(), name)?, name))) {
-        catalog.notes.push(format!("“{one}” and “{other}” differ only in letter case, and count as two classes."));
+    if let Some((one, other)) =
+        names.iter().find_map(|name| Some((seen.insert(name.trim_end_matches('.').to_lowercase(), name)?, name)))
+    {
+        catalog.notes.push(format!("“{one}” and “{other}” look alike, but count as two classes."));
     }
 }
 

@@ -122,7 +122,7 @@ fn is_stray(name: &str) -> bool {
 fn is_harmless(name: &str, fault: &Fault) -> bool {
     match fault {
         Fault::Model(_) => name.contains('/'),
-        Fault::Foreign(_) | Fault::Empty | Fault::NoRows | Fault::Line { .. } => {
+        Fault::Foreign(_) | Fault::Unknown | Fault::Empty | Fault::NoRows | Fault::Line { .. } => {
             !has_extension(name, &DATA_EXTENSIONS) && names::hint(stem(name)).is_none()
         }
         _ => false,

@@ -50,7 +50,7 @@ pub fn find(catalog: &mut Catalog, labelling: Labelling, progress: &mut Progress
         if Some(index) == labels || entry.chosen.role.is_some() || !entry.candidate {
             continue;
         }
-        let is_unused_column = entry.is_column() && entry.array.element.is_number() && matches!(entry.hint, None);
+        let is_unused_column = entry.is_column() && entry.array.element.is_number() && entry.hint.is_none();
         let is_one_feature = entry.array.shape.len() > 1 && !entry.array.element.is_whole();
         let is_feature = is_one_feature
             || matches!(entry.origin, Origin::Column { why: Apart::Perhaps, .. }) && has_features(catalog, entry);

@@ -13,10 +13,11 @@ mod roles;
 
 use crate::dataset::Dataset;
 use crate::error::{Error, listed};
+use crate::formats::Origin;
 use crate::limits;
 use crate::progress::Progress;
 use crate::source::Input;
-use catalog::Catalog;
+use catalog::{Catalog, Entry};
 use choices::Labelling;
 use eulerscope_types::{Answer, Choice, Reading, Role};
 
@@ -44,6 +45,7 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
     let classes = labels.map(|labels| classes::Classes::new(&mut catalog, &labels, progress)).transpose()?;
     let confusion = companions::confusion(&mut catalog, classes.as_ref(), progress)?;
     let ids = companions::ids(&mut catalog, rows, progress)?;
+    note_columns_apart(&mut catalog);
     let unlabelled = classes.is_none() && !layers.is_empty();
     let reading = Reading {
         arrays: catalog.entries.iter().map(|entry| entry.info(&catalog)).collect(),
@@ -56,6 +58,20 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
         notes: catalog.notes,
     };
     Ok(Dataset { reading, layers, labels: classes.map(|classes| classes.of_row), confusion, ids })
+}
+
+/// A numeric column that is missing from the features changes the result, so it is never left out in silence.
+fn note_columns_apart(catalog: &mut Catalog) {
+    let has_features = |file| catalog.entries.iter().any(|entry| entry.file == file && entry.role == Role::Layer);
+    let is_apart = |entry: &&Entry| {
+        let is_guess = entry.role == Role::Ignored && entry.chosen.role.is_none() && entry.hint.is_none();
+        let is_numeric_column = matches!(entry.origin, Origin::Column { .. }) && entry.array.element.is_number();
+        is_guess && is_numeric_column && has_features(entry.file)
+    };
+    let apart = listed(catalog.entries.iter().filter(is_apart).map(|entry| &entry.name));
+    if !apart.is_empty() {
+        catalog.notes.push(format!("Not among the features: {apart}. The role “layer” adds a column to them."));
+    }
 }
 
 fn nothing_usable(catalog: &Catalog) -> Error {
@@ -74,8 +90,8 @@ fn label_offers(catalog: &Catalog, rows: u64) -> Vec<Answer> {
     if layers::could_be_classes(catalog) {
         offers.push(Answer { text: "Each file is one class".into(), choice: Choice::ClassPerFile });
     }
-    let has_layer = catalog.entries.iter().any(|entry| entry.role == Role::Layer);
-    let counts = (2..=10).filter(|&count| has_layer && rows.is_multiple_of(count) && rows >= 2 * count);
+
+    let counts = (2..=10).filter(|&count| rows.is_multiple_of(count) && rows >= 2 * count);
     offers.extend(counts.map(|count| Answer {
         text: format!("{count} classes, in blocks of {} consecutive rows", rows / count),
         choice: Choice::ClassBlocks(count as usize),

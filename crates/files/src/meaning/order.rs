@@ -76,18 +76,17 @@ fn split_checkpoints(catalog: &Catalog, drafts: &[Draft]) -> Vec<(Option<String>
     let containers: HashSet<&str> =
         contained.iter().flatten().filter(recurs).map(|(container, _)| container.as_str()).collect();
 
-    let split = |((draft, marker), contained): ((&Draft, Option<names::Marker>), &Option<(String, String)>)| match (
-        marker, contained,
-    ) {
-        (Some(marker), _) if numbered => {
-            (Some(marker.text.into()), if marker.rest.is_empty() { "features".into() } else { marker.rest })
-        }
-        (_, Some((container, rest))) if containers.contains(container.as_str()) => {
-            (Some(container.clone()), rest.clone())
-        }
-        _ => (None, draft.path.clone()),
-    };
-    drafts.iter().zip(markers).zip(&contained).map(split).collect()
+    let split =
+        drafts.iter().zip(markers).zip(&contained).map(|((draft, marker), contained)| match (marker, contained) {
+            (Some(marker), _) if numbered => {
+                (Some(marker.text.into()), if marker.rest.is_empty() { "features".into() } else { marker.rest })
+            }
+            (_, Some((container, rest))) if containers.contains(container.as_str()) => {
+                (Some(container.clone()), rest.clone())
+            }
+            _ => (None, draft.path.clone()),
+        });
+    split.collect()
 }
 
 /// A name may be that of a layer, of a layer in every checkpoint, of a stack, or of a checkpoint.

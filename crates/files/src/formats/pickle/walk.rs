@@ -3,7 +3,7 @@
 use super::graph::{Graph, Object, Value};
 use super::numpy;
 use super::torch::{self, Storages};
-use crate::array::{Array, Cells, Element, product, spell_number};
+use crate::array::{Array, Cells, Element, LONGEST_CELL, product, spell_number};
 use crate::bytes::Blob;
 use crate::error::Fault;
 use crate::formats::{Origin, Stored};
@@ -60,15 +60,12 @@ impl Found {
     }
 }
 
-/// Longer text is no label or name.
-const LONGEST_TEXT: usize = 256;
-
 impl Walk<'_> {
     fn visit(&mut self, value: Value, depth: u64) -> Result<Found, Fault> {
         self.steps += 1;
         limits::PICKLED_VALUES.check(self.steps)?;
         limits::NESTING.check(depth)?;
-        if self.steps % (1 << 16) == 0 {
+        if self.steps.is_multiple_of(1 << 16) {
             self.progress.pulse()?;
         }
         let graph = self.graph;
@@ -80,7 +77,7 @@ impl Walk<'_> {
             Value::Object(index) => index,
         };
         if let Some(text) = graph.text(value) {
-            return Ok(Found::Text(text[..text.floor_char_boundary(LONGEST_TEXT)].into()));
+            return Ok(Found::Text(text[..text.floor_char_boundary(LONGEST_CELL)].into()));
         }
         match (&graph.objects[index], graph.call(value)) {
             (Object::List(items), _) => self.sequence(items, true, depth),

@@ -33,7 +33,11 @@ pub fn find(lines: &[Line], dialect: Dialect) -> Top {
         let cells = || numeric.iter().filter_map(|&column| line.cells.get(column));
         let numbers = cells().filter(|cell| value(cell).is_some()).count();
         let texts = cells().filter(|cell| dialect.number(cell).is_none()).count();
-        if numeric.is_empty() { line.cells.len() == width && is_full(line) } else { numbers > texts }
+        match () {
+            () if numeric.is_empty() => line.cells.len() == width && is_full(line),
+            // A number on a line of its own, such as a year, is part of the title.
+            () => numbers > texts && (line.cells.len() > 1 || width <= 2),
+        }
     };
     let names_a_role = |line: &Line| {
         let is_role = |(column, cell): (usize, &String)| {

@@ -1,0 +1,9 @@
+//! The crate as a caller sees it. One binary, since each would link all the readers again.
+
+mod damage;
+mod formats;
+mod labels;
+mod layers;
+mod size;
+mod support;
+mod tables;
