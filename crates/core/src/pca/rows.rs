@@ -3,6 +3,8 @@
 //! A linear algebra library would do these in another order on each processor, and where two variances are close,
 //! that turns the axes. Here every sum runs in one fixed order, in doubles, over rows stored in singles.
 
+#![expect(clippy::needless_range_loop, reason = "`zip` is not reliably inlined into code for wider vectors")]
+
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rayon::prelude::*;
 
@@ -49,11 +51,19 @@ impl Row {
     /// Writes the features from `start` on, less those of `origin`.
     #[inline(always)]
     fn offset_into(&self, start: usize, origin: &[f64], offsets: &mut [f64]) {
-        let places = offsets.iter_mut().zip(&origin[start..]);
         match self {
-            Self::Single(values) => places.zip(&values[start..]).for_each(|((to, o), &x)| *to = f64::from(x) - o),
-            Self::Double(values) => places.zip(&values[start..]).for_each(|((to, o), &x)| *to = x - o),
+            Self::Single(values) => subtract(&values[start..], &origin[start..], offsets),
+            Self::Double(values) => subtract(&values[start..], &origin[start..], offsets),
         }
+    }
+}
+
+#[inline(always)]
+fn subtract<T: Copy + Into<f64>>(values: &[T], origin: &[f64], offsets: &mut [f64]) {
+    let len = values.len().min(offsets.len());
+    let (values, origin, offsets) = (&values[..len], &origin[..len], &mut offsets[..len]);
+    for at in 0..len {
+        offsets[at] = values[at].into() - origin[at];
     }
 }
 
@@ -113,8 +123,8 @@ impl Centred<'_> {
 
     #[inline(always)]
     fn fill(&self, tile: &mut Tile, rows: &[&Row], start: usize) {
-        for (row, offsets) in rows.iter().zip(tile) {
-            row.offset_into(start, self.origin, offsets);
+        for (place, row) in rows.iter().enumerate() {
+            row.offset_into(start, self.origin, &mut tile[place]);
         }
     }
 
@@ -127,10 +137,10 @@ impl Centred<'_> {
                 let mut sums = [f64x8::splat(simd, 0.0); TILE.0];
                 for (piece, vectors) in vectors.chunks(TILE.1).enumerate() {
                     self.fill(&mut tile, rows, (16 * stretch + piece) * TILE.1);
-                    for (column, entries) in (0..TILE.1).zip(vectors) {
-                        let entries = f64x8::from_slice(simd, entries);
-                        for (sum, offsets) in sums.iter_mut().zip(&tile) {
-                            *sum += entries * offsets[column];
+                    for column in 0..vectors.len().min(TILE.1) {
+                        let entries = f64x8::from_slice(simd, &vectors[column]);
+                        for row in 0..TILE.0 {
+                            sums[row] += entries * tile[row][column];
                         }
                     }
                 }
@@ -151,12 +161,12 @@ impl Centred<'_> {
             }
             for (piece, product) in product.chunks_mut(TILE.1).enumerate() {
                 self.fill(&mut tile, rows, start + piece * TILE.1);
-                for (column, total) in (0..TILE.1).zip(product) {
-                    let mut sum = f64x8::from_slice(simd, total);
-                    for (&weights, offsets) in weights.iter().zip(&tile) {
-                        sum += weights * offsets[column];
+                for column in 0..product.len().min(TILE.1) {
+                    let mut sum = f64x8::from_slice(simd, &product[column]);
+                    for row in 0..TILE.0 {
+                        sum += weights[row] * tile[row][column];
                     }
-                    sum.store_slice(total);
+                    sum.store_slice(&mut product[column]);
                 }
             }
         }

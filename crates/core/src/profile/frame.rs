@@ -67,7 +67,7 @@ pub fn load<S: Simd, V: SimdBase<S>>(simd: S, column: &[V::Element], at: usize) 
 }
 
 #[inline(always)]
-fn store<S: Simd, V: SimdBase<S>>(values: V, column: &mut [V::Element], at: usize) {
+pub fn store<S: Simd, V: SimdBase<S>>(values: V, column: &mut [V::Element], at: usize) {
     values.store_slice(&mut column[at..at + V::LEN]);
 }
 
@@ -189,8 +189,8 @@ impl Frame {
     fn pivot<const N: usize>(&self, point: usize) -> Pivot {
         let columns = &*self.columns;
         let mut normal = [0.0; MAX_DIMS];
-        for (normal, column) in normal[..N].iter_mut().zip(&columns.coordinates) {
-            *normal = column[point];
+        for j in 0..N {
+            normal[j] = columns.coordinates[j][point];
         }
         Pivot {
             normal,
@@ -206,8 +206,8 @@ impl Frame {
     fn pivoted<S: Simd, const N: usize>(&self, simd: S, pivot: &Pivot, at: usize) -> (S::f32s, S::f32s) {
         let normal = &self.columns.coordinates;
         let mut product = load::<S, S::f32s>(simd, &normal[0], at) * pivot.normal[0];
-        for (column, &apex) in normal[1..N.max(1)].iter().zip(&pivot.normal[1..]) {
-            product = load::<S, S::f32s>(simd, column, at).mul_add(apex, product);
+        for j in 1..N {
+            product = load::<S, S::f32s>(simd, &normal[j], at).mul_add(pivot.normal[j], product);
         }
         (product, product.mul_add(-pivot.twice_weight, load::<S, S::f32s>(simd, &self.columns.power, at)))
     }
@@ -297,8 +297,8 @@ impl Frame {
         let (size, last, living) = (vertices(D, N), N.saturating_sub(1), self.members.living[0]);
         let apex_site = from.site[apex];
         let mut apex_bary = [0.0; MAX_VERTICES];
-        for (i, apex_bary) in apex_bary[..size].iter_mut().enumerate() {
-            *apex_bary = from.coordinates[bary(i)][apex];
+        for i in 0..size {
+            apex_bary[i] = from.coordinates[bary(i)][apex];
         }
         // A Householder reflection takes the apex's normal to the last normal axis, which is then dropped.
         let height = from.normal_sq[apex].sqrt().copysign(pivot.normal[last]);
@@ -331,9 +331,9 @@ impl Frame {
                     let old: S::f32s = load(simd, &from.coordinates[j], at);
                     store(along.mul_add(-pivot.normal[j], old).compress(keep), &mut to.coordinates[j], kept);
                 }
-                for (i, apex_bary) in apex_bary[..size].iter().enumerate() {
+                for i in 0..size {
                     let old: S::f32s = load(simd, &from.coordinates[bary(i)], at);
-                    store(weight.mul_add(-apex_bary, old).compress(keep), &mut to.coordinates[bary(i)], kept);
+                    store(weight.mul_add(-apex_bary[i], old).compress(keep), &mut to.coordinates[bary(i)], kept);
                 }
                 store(weight.compress(keep), &mut to.coordinates[bary(size)], kept);
             }

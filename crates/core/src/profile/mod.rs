@@ -7,6 +7,8 @@
 //! The walk runs in single precision and decides only what clears its error bound. Everything closer goes to the
 //! [`judge`], which is exact.
 
+#![expect(clippy::needless_range_loop, reason = "`zip` is not reliably inlined into code for wider vectors")]
+
 mod frame;
 mod judge;
 mod lanes;

@@ -3,7 +3,7 @@
 //! Lanes die fast: a typical triangle keeps 14 of 400. One word for each point then holds them all, and sits in a
 //! vector column beside the geometry.
 
-use super::frame::{WIDEST, load};
+use super::frame::{WIDEST, load, store};
 use super::lanes::{Lanes, Term, WORD, ones};
 use fearless_simd::prelude::*;
 
@@ -91,15 +91,15 @@ impl Membership {
         let mut marks = [0; STRETCH];
         for start in (0..len).step_by(STRETCH) {
             let span = (len - start).min(STRETCH).next_multiple_of(width);
-            for (vector, marks) in marks[..span].chunks_exact_mut(width).enumerate() {
-                marked(start + vector * width).select(!none, none).store_slice(marks);
+            for at in (0..span).step_by(width) {
+                store(marked(start + at).select(!none, none), &mut marks, at);
             }
             let mut left = 0;
             for (word, lanes) in lanes.iter_mut().enumerate() {
                 let mut struck = none;
-                let column = self.column(word)[start..start + span].chunks_exact(width);
-                for (marks, holders) in marks[..span].chunks_exact(width).zip(column) {
-                    struck |= S::u32s::from_slice(simd, marks) & S::u32s::from_slice(simd, holders);
+                let column = &self.column(word)[start..start + span];
+                for at in (0..span).step_by(width) {
+                    struck |= load::<S, S::u32s>(simd, &marks, at) & load::<S, S::u32s>(simd, column, at);
                 }
                 *lanes &= !union::<S>(struck);
                 left |= *lanes;
@@ -128,11 +128,11 @@ impl Membership {
                 for place in ones(group.into()) {
                     self.terms[word * WORD + (place + turn as usize) % WORD] = source.terms[source_word * WORD + place];
                 }
-                let columns = self.column_mut(word)[..span].chunks_exact_mut(width);
-                for (to, from) in columns.zip(source.column(source_word)[..span].chunks_exact(width)) {
-                    let bits = S::u32s::from_slice(simd, from) & group;
+                let (to, from) = (&mut self.column_mut(word)[..span], &source.column(source_word)[..span]);
+                for at in (0..span).step_by(width) {
+                    let bits = load::<S, S::u32s>(simd, from, at) & group;
                     let turned = bits << turn | bits >> (turn.wrapping_neg() % u32::BITS);
-                    (S::u32s::from_slice(simd, to) & taken | turned).store_slice(to);
+                    store(load::<S, S::u32s>(simd, to, at) & taken | turned, to, at);
                 }
                 (waiting, taken) = (waiting & !group, taken | group.rotate_left(turn));
             }

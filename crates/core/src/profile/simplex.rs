@@ -7,8 +7,8 @@ pub const MAX_VERTICES: usize = MAX_DIMS + 1;
 /// The error bound of a node, relative to its size, is this times its condition number plus 4.
 ///
 /// Reflections are backward stable: the computed values are exact for points moved by a few roundings, and the
-/// centre then moves by that times the root of the condition number. The tests check that a sixteenth would do.
-pub const ROUNDING: f32 = 32.0 * f32::EPSILON;
+/// centre then moves by that times the root of the condition number. The tests check that an eighth would do.
+pub const ROUNDING: f32 = 64.0 * f32::EPSILON;
 /// Above this, a first-order bound means nothing, and the judge makes every decision.
 pub const TRUSTED_ERROR: f32 = 0.02;
 

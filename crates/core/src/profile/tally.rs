@@ -22,8 +22,8 @@ impl Tally {
     pub fn count(&mut self, index: usize, sign: i32, terms: &[Term], lanes: &[u32]) -> bool {
         let jumps = &mut self.jumps[index * self.curves..][..self.curves];
         let before = jumps[Term::POOLED] + jumps[Term::OBSERVED];
-        for (&word, terms) in lanes.iter().zip(terms.chunks_exact(WORD)) {
-            for term in ones(word.into()).map(|place| terms[place]) {
+        for (word, &bits) in lanes.iter().enumerate() {
+            for term in ones(bits.into()).map(|place| terms[word * WORD + place]) {
                 jumps[term.curve()] += sign * term.sign();
             }
         }

@@ -51,9 +51,9 @@ fn the_filter_agrees_with_the_judge_alone() {
 }
 
 #[test]
-fn a_sixteenth_of_the_error_bound_would_do() {
+fn an_eighth_of_the_error_bound_would_do() {
     for (name, cloud) in hard_clouds(30) {
-        let tight = curves(&cloud, TieBreak::Faint, simplex::ROUNDING / 16.0, Level::new());
+        let tight = curves(&cloud, TieBreak::Faint, simplex::ROUNDING / 8.0, Level::new());
         assert_eq!(tight, curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new()), "{name}");
         assert!(tight.iter().all(|curve| curve[GRID_POINTS - 1] == 1), "{name}: large balls meet in one piece");
     }

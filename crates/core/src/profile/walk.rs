@@ -220,8 +220,8 @@ impl Visitor<'_> {
         let Node { vertices, simplex, frame, .. } = node;
         let members = &frame.members;
         let lanes = &mut self.empty_lanes[..members.words];
-        for (lanes, &living) in lanes.iter_mut().zip(&members.living) {
-            *lanes = living;
+        for (word, lanes) in lanes.iter_mut().enumerate() {
+            *lanes = members.living[word];
         }
         if !frame.strike_inside(simd, simplex, lanes) {
             return Ok(());

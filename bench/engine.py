@@ -1,0 +1,54 @@
+"""Certified pairs against GUDHI, on the paper's 45 MNIST pairs and on the samples."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import measure
+import numpy as np
+from measure import ROOT
+from sklearn.decomposition import PCA
+
+REFERENCE = ROOT / "tests/reference"
+RELABELINGS = 199
+
+
+def write_clouds(folder: Path) -> list[Path]:
+    """Each pair on its own five principal axes, which is what both sides start from."""
+    archive = np.load(REFERENCE / "mnist_rows.npz")
+    pixels, ids, paths = archive["pixels"], archive["ids"], []
+    for pair in json.loads((REFERENCE / "mnist_pairs.json").read_text()):
+        cloud = PCA(5, svd_solver="full").fit_transform(pixels[np.searchsorted(ids, pair["rows"])] / 255)
+        paths.append(folder / "pair_{}_{}.csv".format(*pair["digits"]))
+        table = np.c_[np.repeat([0, 1], 200), cloud]
+        np.savetxt(paths[-1], table, fmt="%.17g", delimiter=",", header="label,x1,x2,x3,x4,x5", comments="")
+    return paths
+
+
+def gudhi_seconds(cloud: Path) -> float:
+    return float(subprocess.check_output([sys.executable, REFERENCE / "oracle.py", cloud, str(RELABELINGS)]))
+
+
+def run(scratch: Path) -> None:
+    clouds = write_clouds(scratch)
+    baseline = sum(map(gudhi_seconds, clouds))
+    measure.table("The 45 MNIST pairs, one test at a time", "Work", "Seconds", "Times GUDHI", "Times one thread")
+    measure.row("GUDHI, 1 core", f"{baseline:.0f}", "1", "")
+    for side in ("Command", "Chromium"):
+        seconds = {}
+        for threads in (1, 2):
+            drops = [[cloud] for cloud in clouds]
+            costs = [measure.command(d, threads) for d in drops] if side == "Command" else measure.page(drops, threads)
+            seconds[threads] = sum(cost.seconds for cost in costs)
+            ratios = f"{baseline / seconds[threads]:.0f}", f"{seconds[1] / seconds[threads]:.2f}"
+            measure.row(f"{side}, threads: {threads}", f"{seconds[threads]:.1f}", *ratios)
+
+    measure.table("A whole layer of 45 pairs, from its file", "Layer", "Where", "1 thread", "2 threads", "Gain", "Peak")
+    for name, layer in (("mnist_pixels.npz", "pixels"), ("resnet18.npz", "layer4")):
+        drop = [ROOT / "www/samples" / name]
+        native = [measure.command(drop, threads, "--layer", layer) for threads in (1, 2)]
+        browser = [measure.page([drop], threads)[0] for threads in (1, 2)]
+        for side, (one, two) in (("Command", native), ("Chromium", browser)):
+            times = f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", f"{one.seconds / two.seconds:.2f}"
+            measure.row(f"{name}: {layer}", side, *times, two.memory())

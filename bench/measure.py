@@ -1,0 +1,44 @@
+"""Runs the command and the page, and reports what they took."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float = 0
+
+    def memory(self) -> str:
+        return f"{self.megabytes:.0f} MB" if self.megabytes else ""
+
+
+def command(files: Sequence[Path], threads: int, *flags: str) -> Cost:
+    """From the start of the process to its end."""
+    words = [str(ROOT / "target/release/eulerscope"), "pairs", *map(str, files), "--threads", str(threads), *flags]
+    start = time.perf_counter()
+    subprocess.run([*words, "--json"], stdout=subprocess.DEVNULL, check=True)
+    return Cost(time.perf_counter() - start)
+
+
+def page(drops: Iterable[Sequence[Path]], threads: int, settings: dict[str, str] | None = None) -> list[Cost]:
+    """From each drop to its verdicts, in one Chromium tab. Settings are named by their labels on the page."""
+    job = {"drops": [list(map(str, files)) for files in drops], "threads": threads, "settings": settings or {}}
+    printed = subprocess.check_output(["node", ROOT / "bench/page.js"], input=json.dumps(job), text=True)
+    return [Cost(**cost) for cost in json.loads(printed)]
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def table(title: str, *heads: str) -> None:
+    print(f"\n## {title}\n")
+    row(*heads)
+    row(*("---" for _ in heads))

@@ -1,0 +1,46 @@
+// Times drops on the page. Reads a job as JSON from standard input, and prints a cost for each drop.
+import { readFile } from 'node:fs/promises';
+import { json } from 'node:stream/consumers';
+import { give, launch, openPage, serve } from '../tests/browser/harness.js';
+
+/** Runs in the page: from the next choice of files to the end of the work. */
+function startStopwatch() {
+  window.stopwatch = new Promise((resolve, reject) => {
+    const holder = document.querySelector('[data-state]');
+    let start;
+    addEventListener('change', () => (start = performance.now()), { capture: true, once: true });
+    new MutationObserver((_, observer) => {
+      if (holder.dataset.state === 'running') return;
+      observer.disconnect();
+      if (document.querySelector('[data-verdict]')) resolve((performance.now() - start) / 1000);
+      else reject(new Error(document.body.innerText));
+    }).observe(holder, { attributeFilter: ['data-state'] });
+  });
+}
+
+/** The peak resident memory of the tab's process, which holds the workers too. Only Linux tells it. */
+async function peakMegabytes(browser) {
+  if (process.platform !== 'linux') return 0;
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const tabs = processInfo.filter(({ type }) => type === 'renderer');
+  const statuses = await Promise.all(tabs.map(({ id }) => readFile(`/proc/${id}/status`, 'utf8').catch(() => '')));
+  return Math.max(...statuses.map((status) => (Number(status.match(/VmHWM:\s*(\d+)/)?.[1] ?? 0) * 1024) / 1e6));
+}
+
+const { drops, threads, settings } = await json(process.stdin);
+const browser = await launch();
+const page = await openPage(browser, await serve(), { threads });
+await page.getByText('Advanced').click();
+for (const [label, value] of Object.entries(settings)) {
+  const field = page.getByLabel(label);
+  if (await field.evaluate((element) => element.tagName === 'SELECT')) await field.selectOption({ label: value });
+  else await field.fill(value).then(() => field.press('Enter'));
+}
+const costs = [];
+for (const files of drops) {
+  await page.evaluate(startStopwatch);
+  await give(page, files);
+  costs.push({ seconds: await page.evaluate(() => window.stopwatch), megabytes: await peakMegabytes(browser) });
+}
+await browser.close();
+console.log(JSON.stringify(costs));

@@ -1,0 +1,4 @@
+mod behaviour;
+mod calibration;
+mod references;
+mod support;

@@ -1,0 +1,135 @@
+use serde_json::{Value, json};
+use std::fs;
+use std::process::{Command, Output};
+
+const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../files/tests/fixtures/formats");
+
+fn run(words: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_eulerscope")).args(words).current_dir(FORMATS).output().unwrap()
+}
+
+fn printed(words: &[&str]) -> String {
+    let output = run(words);
+    assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn report(words: &[&str]) -> Value {
+    serde_json::from_str(&printed(&[&["pairs", "--json"], words].concat())).unwrap()
+}
+
+fn refusal(words: &[&str]) -> String {
+    let output = run(&[&["pairs"], words].concat());
+    assert!(!output.status.success(), "{words:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+fn each(report: &Value, layer: usize, key: &str) -> Vec<Value> {
+    report["layers"][layer]["tests"].as_array().unwrap().iter().map(|test| test[key].clone()).collect()
+}
+
+#[test]
+fn the_json_has_the_names_that_scripts_rely_on() {
+    let report = report(&["stored.npz", "--classes", "2,0", "--points", "20", "--dims", "3", "--relabelings", "99"]);
+    assert_eq!((&report["version"], &report["layers"][0]["name"]), (&json!(1), &json!("fc1")));
+    assert_eq!((&report["settings"]["points"], &report["settings"]["projection"]), (&json!(20), &json!("pair")));
+    let test = &report["layers"][0]["tests"][0];
+    for key in ["r_max", "first_contact", "mass", "quotient", "p_down", "p_up", "p_down_adjusted", "p_up_adjusted"] {
+        assert!(test[key].is_f64(), "{key}");
+    }
+    assert_eq!((&test["classes"], &test["sizes"]), (&json!(["0", "2"]), &json!([20, 20])));
+    assert_eq!((&test["guard"], &test["verdict"]), (&json!(false), &json!("separated")));
+    assert_eq!(test["profile"].as_array().unwrap().len(), 200);
+}
+
+#[test]
+fn threads_change_nothing() {
+    let resnet = "../../../../../www/samples/resnet18.npz";
+    let on = |threads| report(&[resnet, "--layer", "layer4", "--classes", "4,7,9", "--threads", threads]);
+    assert_eq!(on("1"), on("2"));
+}
+
+#[test]
+fn every_format_gives_the_plain_files_profiles() {
+    let expected = each(&report(&["plain.npy", "labels.npy"]), 0, "profile");
+    let names = fs::read_dir(FORMATS).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names: Vec<String> = names.filter(|name| !["bad", "README.md"].contains(&name.as_str())).collect();
+    assert!(names.len() >= 33);
+    for name in &names {
+        let reading: Value = serde_json::from_str(&printed(&["inspect", "--json", name])).unwrap();
+        let partner = match (reading["layers"] == json!([]), reading["classes"] == json!([])) {
+            (true, _) => &["plain.npy"][..],
+            (_, true) => &["--labels", "labels.npy"],
+            _ => &[],
+        };
+        assert_eq!(each(&report(&[&[name.as_str()], partner].concat()), 0, "profile"), expected, "{name}");
+    }
+}
+
+#[test]
+fn one_bad_layer_or_class_does_not_stop_the_others() {
+    let broken = report(&["bad/not_finite.npz"]);
+    assert!(broken["layers"][0]["error"].is_null() && each(&broken, 0, "verdict").len() == 3);
+    assert!(broken["layers"][1]["error"].as_str().unwrap().contains("rows 17 and 40"));
+    assert!(refusal(&["bad/not_finite.npz", "--layer", "broken"]).contains("rows 17 and 40"));
+    assert_eq!(each(&report(&["bad/not_finite.npz", "--skip-bad-rows"]), 1, "verdict").len(), 3);
+
+    assert_eq!(each(&report(&["bad/constant_layer.npz"]), 1, "verdict"), ["untestable"; 3]);
+    assert!(printed(&["pairs", "bad/constant_layer.npz"]).contains("constant"));
+    let singleton = report(&["bad/singleton_class.npz"]);
+    for (classes, verdict) in each(&singleton, 0, "classes").iter().zip(each(&singleton, 0, "verdict")) {
+        assert_eq!(classes[1] == "7", verdict == "untestable");
+    }
+}
+
+#[test]
+fn refusals_name_the_file_and_the_cause() {
+    for (name, cause) in [
+        ("label_count.npz", "89"),
+        ("one_class.npz", "two classes"),
+        ("continuous_labels.npz", "measurements"),
+        ("truncated.npy", "cut short"),
+        ("claims_terabytes.npy", "cut short"),
+        ("empty.npy", "empty"),
+        ("lfs_pointer.npz", "Git LFS"),
+        ("whole_model.pt", "model"),
+        ("absent.npy", "No such file"),
+    ] {
+        let message = refusal(&[&format!("bad/{name}")]);
+        assert!(message.contains(name) && message.replace(name, "").contains(cause), "{message}");
+    }
+    assert!(refusal(&["plain.npy"]).contains("--labels FILE"));
+    assert!(refusal(&["stored.npz", "--points", "2001"]).contains("from 2 to 2000"));
+}
+
+#[test]
+fn files_of_one_name_are_told_apart_by_their_folders() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = |epoch: &str| {
+        let path = folder.path().join(epoch).join("acts.npz");
+        fs::create_dir(path.parent().unwrap()).unwrap();
+        fs::copy(format!("{FORMATS}/stored.npz"), &path).unwrap();
+        path.to_str().unwrap().to_owned()
+    };
+    let (late, early) = (copy("epoch_10"), copy("epoch_2"));
+    for words in [&[late.as_str(), &early][..], &[folder.path().to_str().unwrap()]] {
+        let report = report(words);
+        let [first, second] = [0, 1].map(|layer| report["layers"][layer]["name"].as_str().unwrap());
+        assert!(first.contains("epoch_2") && second.contains("epoch_10"), "{first}, {second}");
+    }
+}
+
+#[test]
+fn odd_class_names_can_be_chosen_and_stay_text() {
+    let table = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+    let names = ["-1", "\"tench, Tinca tinca\"", "\u{1b}[2Jred"];
+    let rows: String = (0..30).map(|i| format!("{}.5,{}.25,{}\n", i * i % 17, i * 7 % 31, names[i % 3])).collect();
+    fs::write(&table, format!("a,b,label\n{rows}")).unwrap();
+    let path = table.path().to_str().unwrap();
+    let chosen = report(&[path, "--classes", "-1", "--classes", "tench, Tinca tinca"]);
+    assert_eq!(each(&chosen, 0, "classes"), [json!(["-1", "tench, Tinca tinca"])]);
+    for command in ["pairs", "inspect"] {
+        let text = printed(&[command, path]);
+        assert!(text.contains("[2Jred") && !text.contains('\u{1b}'));
+    }
+}
