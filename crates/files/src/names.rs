@@ -21,7 +21,7 @@ pub enum Hint {
 }
 
 /// In order of preference, since conclusions need held-out rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Set {
     Test,
     Validation,

@@ -164,7 +164,7 @@ fn divide(columns: &[Column], rows: usize, wanted: &dyn Fn(&str) -> bool) -> Res
         let column = &columns[i];
         let is_index = column.content.varying_whole().is_some_and(|whole| {
             let counts = whole.greatest - whole.least + 1.0 == rows as f64;
-            whole.rising && rows > 4 && Some(i) == first && (counts || rows > 20)
+            Some(i) == first && if rows > 20 { whole.rising || counts } else { whole.rising && counts && rows > 4 }
         });
         let by_name = match column.hint() {
             Some(Hint::Ids | Hint::Parameters | Hint::Mask) => column.content != Content::Real,
@@ -180,8 +180,9 @@ fn divide(columns: &[Column], rows: usize, wanted: &dyn Fn(&str) -> bool) -> Res
         apart.insert(i, why);
         false
     });
-    if !labelled {
-        for (i, why) in unnamed_labels(columns, &numbers) {
+    for (i, why) in unnamed_labels(columns, &numbers) {
+        // Beside named labels, only an id could hide here, and that comes first.
+        if !labelled || why == Apart::Different && Some(i) == first && numbers.len() > SMALLEST_FAMILY {
             numbers.retain(|&other| other != i);
             apart.insert(i, why);
         }

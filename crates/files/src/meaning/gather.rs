@@ -41,7 +41,7 @@ pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) ->
                 catalog.files.push(FileInfo { name: name.clone(), format: file.format.into(), bytes });
                 contents.push(file.arrays);
             }
-            Err(fault) if may_stray && is_harmless(name, &fault) => {
+            Err(fault) if may_stray && is_harmless(name, &fault, inputs.len()) => {
                 catalog.notes.push(format!("Passed over {name}: {fault}."))
             }
             Err(fault) => return Err(fault.in_file(name)),
@@ -53,10 +53,15 @@ pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) ->
 
     catalog.stems = stems(&catalog.files);
     for (file, arrays) in contents.into_iter().enumerate() {
+        let alone = arrays.len() == 1;
         for stored in arrays {
             let path = join_path(&catalog.stems[file], &stored.path);
-            let is_column = matches!(stored.origin, Origin::Column { .. }) && !stored.path.is_empty();
-            let hint = if is_column { names::hint(&stored.path) } else { names::hint(&path) };
+            // A file's name speaks for its only array, and for the spare columns of a table of labels.
+            let hint = match names::hint(&path) {
+                hint if alone && (stored.path.is_empty() || stored.origin == Origin::Array) => hint,
+                hint @ Some(Hint::Labels | Hint::Bookkeeping) if stored.path.is_empty() => hint,
+                _ => names::hint(&stored.path),
+            };
             catalog.entries.push(entry(path, file, stored.array, stored.origin, hint));
         }
         limits::ARRAYS.check(catalog.entries.len() as u64).map_err(|fault| fault.in_file(&catalog.files[file].name))?;
@@ -119,9 +124,10 @@ fn is_stray(name: &str) -> bool {
 }
 
 /// A damaged data file is never passed over, since the result would then be missing a part.
-fn is_harmless(name: &str, fault: &Fault) -> bool {
+fn is_harmless(name: &str, fault: &Fault, files: usize) -> bool {
     match fault {
-        Fault::Model(_) => name.contains('/'),
+        // Unless there are layers and labels besides, the user took it for activations.
+        Fault::Model(_) => files > 2 || files > 1 && name.contains('/') && names::has_word(leaf(name), "model weights"),
         Fault::Foreign(_) | Fault::Unknown | Fault::Empty | Fault::NoRows | Fault::Line { .. } => {
             !has_extension(name, &DATA_EXTENSIONS) && names::hint(stem(name)).is_none()
         }

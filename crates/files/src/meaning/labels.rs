@@ -2,7 +2,7 @@
 
 use super::catalog::{Catalog, Entry};
 use super::choices::Labelling;
-use super::layers::row_counts;
+use super::rows::row_counts;
 use crate::array::{Array, Cells};
 use crate::error::{Error, Fault, LabelFlaw};
 use crate::formats::{Apart, Origin};
@@ -40,35 +40,51 @@ pub fn find(catalog: &mut Catalog, labelling: Labelling, progress: &mut Progress
         Labelling::ClassPerFile | Labelling::ClassBlocks(_) => None,
     };
     let labels = found.as_ref().map(|found| found.entry);
-    let has_layers_elsewhere =
-        |file| catalog.entries.iter().any(|entry| entry.role == Role::Layer && entry.file != file);
-    let labels_only = labels
-        .map(|i| catalog.entries[i].file)
-        .filter(|&file| labelling == Labelling::File(file) && has_layers_elsewhere(file));
-    for index in 0..catalog.entries.len() {
-        let entry = &catalog.entries[index];
-        if Some(index) == labels || entry.chosen.role.is_some() || !entry.candidate {
-            continue;
-        }
-        let is_unused_column = entry.is_column() && entry.array.element.is_number() && entry.hint.is_none();
-        let is_one_feature = entry.array.shape.len() > 1 && !entry.array.element.is_whole();
-        let is_feature = is_one_feature
-            || matches!(entry.origin, Origin::Column { why: Apart::Perhaps, .. }) && has_features(catalog, entry);
-        let is_copy = entry.role == Role::Layer && entry.hint == Some(Hint::MaybeLabels);
-        if Some(entry.file) == labels_only && entry.role == Role::Layer {
-            catalog.entries[index].set(Role::Ignored, "in the labels file");
-        } else if is_copy && catalog.read(index, |array| one_hot(array, GLIMPSE, progress))?.is_some() {
-            catalog.entries[index].set(Role::Ignored, "labels that are not used");
-        } else if is_unused_column && is_feature && catalog.questions.is_empty() {
-            catalog.entries[index].set(Role::Layer, "");
-        }
-    }
+    settle_other_candidates(catalog, labelling, labels, progress)?;
     Ok(found)
 }
 
-fn has_features(catalog: &Catalog, column: &Entry) -> bool {
-    let is_real = !column.array.element.is_whole() && !catalog.inner_path(column).is_empty();
-    is_real || catalog.entries.iter().any(|entry| entry.file == column.file && entry.origin == Origin::Columns)
+/// A candidate that is not the labels may be a copy of them, or a feature.
+fn settle_other_candidates(
+    catalog: &mut Catalog,
+    labelling: Labelling,
+    labels: Option<usize>,
+    progress: &mut Progress,
+) -> Result<(), Error> {
+    let layers = catalog.with_role(Role::Layer);
+    let layer_files: HashSet<usize> = layers.iter().map(|&i| catalog.entries[i].file).collect();
+    for index in (0..catalog.entries.len()).filter(|&index| Some(index) != labels) {
+        let entry = &catalog.entries[index];
+        if entry.chosen.role.is_some() || !entry.candidate {
+            continue;
+        }
+        let (is_layer, element) = (entry.role == Role::Layer, entry.array.element);
+        let in_labels_file = labelling == Labelling::File(entry.file) && layer_files.len() > 1;
+        let is_spare_column =
+            entry.is_column() && element.is_number() && entry.hint.is_none() && catalog.questions.is_empty();
+        let is_feature = match entry.origin {
+            Origin::Column { why: Apart::Perhaps, .. } if layer_files.contains(&entry.file) => true,
+            _ => {
+                !element.is_whole()
+                    && (entry.array.shape.len() > 1
+                        || layers.is_empty() && labels.is_some() && is_only_spare(catalog, entry))
+            }
+        };
+        let may_be_copy = is_layer && entry.hint == Some(Hint::MaybeLabels);
+        if is_layer && in_labels_file {
+            catalog.entries[index].set(Role::Ignored, "in the labels file");
+        } else if may_be_copy && catalog.read(index, |array| one_hot(array, GLIMPSE, progress))?.is_some() {
+            catalog.entries[index].set(Role::Ignored, "labels that are not used");
+        } else if is_spare_column && is_feature {
+            catalog.entries[index].set(Role::Layer, "");
+        }
+    }
+    Ok(())
+}
+
+/// Data of one dimension: nothing else is there but the labels.
+fn is_only_spare(catalog: &Catalog, entry: &Entry) -> bool {
+    catalog.entries.iter().all(|other| std::ptr::eq(other, entry) || other.role != Role::Ignored)
 }
 
 fn evidence(entry: &Entry) -> Evidence {

@@ -1,87 +1,24 @@
-//! From the arrays with the role of a layer to layers with the same rows.
+//! From the arrays with the role of a layer to layers with one point for each example.
 
 use super::catalog::{Catalog, Entry, spoken_shape};
-use super::choices::Labelling;
-use super::gather::leaf;
-use super::labels::Found;
 use super::layout;
-use crate::array::{Array, Cells, Data};
+use super::rows::{chosen_stack, list_items, stack_rows};
+use crate::array::{Array, Data};
 use crate::dataset::Layer;
-use crate::error::{Error, listed};
+use crate::error::Error;
 use crate::formats::{Origin, join_path};
 use crate::limits;
 use crate::names::Hint;
 use crate::progress::Progress;
 use crate::reduce::Part;
 use eulerscope_types::{Answer, Choice, Layout, Question, Role, counted, name_of};
-use indexmap::IndexMap;
+use std::collections::HashSet;
 
 /// A layer before it has its final name and place.
 pub struct Draft {
     pub entry: usize,
     pub path: String,
     pub layer: Layer,
-}
-
-/// The rows of each of its layers, if the array can be a stack of layers.
-fn stack_rows(entry: &Entry) -> Option<u64> {
-    match &entry.array.data {
-        Data::Joined(parts) if entry.origin == Origin::List => {
-            Some(parts[0].rows()).filter(|&rows| parts.iter().all(|part| part.rows() == rows))
-        }
-        _ if entry.array.shape.len() > 2 => entry.array.index(0).map(|first| first.rows()),
-        _ => None,
-    }
-}
-
-/// The numbers of examples that the array may hold.
-pub fn row_counts(entry: &Entry) -> impl Iterator<Item = u64> + use<> {
-    [entry.array.rows()].into_iter().chain(stack_rows(entry))
-}
-
-/// Whether the user's last word on it was for a stack or against one.
-fn chosen_stack(entry: &Entry) -> Option<bool> {
-    let applies = |layout| layout != Layout::Stack || stack_rows(entry).is_some();
-    entry.chosen.layouts.iter().rfind(|(layout, _)| applies(*layout)).map(|&(layout, _)| layout == Layout::Stack)
-}
-
-/// Finds the number of rows, and leaves out the arrays that lack it. There is none when each file is a class.
-pub fn settle_rows(catalog: &mut Catalog, labelling: Labelling, labels: Option<&Found>) -> Result<Option<u64>, Error> {
-    if labelling == Labelling::ClassPerFile {
-        return Ok(None);
-    }
-    let layers = catalog.with_role(Role::Layer);
-    let mut votes = IndexMap::<u64, u64>::new();
-    for entry in layers.iter().map(|&i| &catalog.entries[i]) {
-        let is_stack = chosen_stack(entry).unwrap_or(entry.array.rows() == 1);
-        *votes.entry(stack_rows(entry).filter(|_| is_stack).unwrap_or(entry.array.rows())).or_default() += 1;
-    }
-    let usual = votes.iter().max_by_key(|&(rows, votes)| (votes, rows)).map_or(0, |(&rows, _)| rows);
-    let rows = labels.map_or(usual, |labels| labels.cells.len() as u64);
-    let misfits: Vec<usize> =
-        layers.iter().copied().filter(|&i| row_counts(&catalog.entries[i]).all(|count| count != rows)).collect();
-    let insisted = misfits.iter().find(|&&i| catalog.entries[i].chosen.role.is_some());
-    if let (Some(labels), Some(&misfit)) =
-        (labels, insisted.or(misfits.first().filter(|_| misfits.len() == layers.len())))
-    {
-        let entry = &catalog.entries[misfit];
-        let is_transposed = entry.array.shape[1..] == [rows];
-        return Err(Error::LabelCount {
-            layer: catalog.describe(entry),
-            rows: entry.array.rows(),
-            labels: catalog.describe(&catalog.entries[labels.entry]),
-            count: rows,
-            hint: if is_transposed { "; the examples seem to be its columns, so save it transposed" } else { "" },
-        });
-    }
-    for index in misfits {
-        let own = catalog.entries[index].array.rows();
-        catalog.leave_out(index, &format!("it has {}, not {rows}", counted(own as usize, "row")));
-    }
-    if let Some(&first) = layers.first() {
-        catalog.read(first, |_| limits::ROWS.check(rows))?;
-    }
-    Ok(Some(rows))
 }
 
 pub fn draft(catalog: &mut Catalog, rows: Option<u64>, progress: &mut Progress) -> Result<Vec<Draft>, Error> {
@@ -96,16 +33,32 @@ pub fn draft(catalog: &mut Catalog, rows: Option<u64>, progress: &mut Progress) 
     plans.iter_mut().filter(|plan| plan.axes.len() > 2).for_each(|plan| plan.layout = plan.layout.or(shared));
     ask(catalog, &plans);
 
-    for &mask in &masks {
-        if !plans.iter().any(|plan| plan.masks.contains(&mask)) {
-            catalog.entries[mask].set(Role::Ignored, "a mask that fits no layer's tokens");
-        }
-    }
+    report_unused_masks(catalog, &plans);
+    let unlabelled = catalog.with_role(Role::Labels).is_empty();
     let mut drafts = Vec::new();
     for plan in plans {
-        drafts.extend(plan.finish(catalog, progress)?);
+        drafts.extend(plan.finish(catalog, unlabelled, progress)?);
     }
     Ok(drafts)
+}
+
+/// Padding that stays in a mean changes the result, so beside tokens an unused mask earns a note.
+fn report_unused_masks(catalog: &mut Catalog, plans: &[Plan]) {
+    let used: HashSet<usize> = plans.iter().flat_map(|plan| plan.masks.iter().copied()).collect();
+    let unmasked_tokens = plans.iter().any(|plan| plan.layout == Some(Layout::Tokens) && plan.masks.is_empty());
+    for index in (0..catalog.entries.len()).filter(|index| !used.contains(index)) {
+        let entry = &mut catalog.entries[index];
+        let passed_over = entry.role == Role::Ignored && entry.chosen.role.is_none() && entry.hint == Some(Hint::Mask);
+        if entry.role == Role::Mask {
+            entry.set(Role::Ignored, "a mask that fits no layer's tokens");
+        } else if !passed_over {
+            continue;
+        }
+        if unmasked_tokens {
+            let why = format!("it is {}", entry.explanation);
+            catalog.leave_out(index, &why);
+        }
+    }
 }
 
 /// Single columns that are features join their table's other features. Returns the other layers.
@@ -157,9 +110,9 @@ impl Plan {
         let stack_fits = stack_rows(entry).is_some_and(|own| rows.is_none_or(|rows| own == rows));
         let whole_fits = rows.is_none_or(|rows| array.rows() == rows);
         let is_stack = stack_fits && (!whole_fits || chosen_stack(entry) == Some(true));
-        let members = match &array.data {
+        let members = match list_items(entry) {
             _ if !is_stack => vec![array.clone()],
-            Data::Joined(parts) if entry.origin == Origin::List => parts.to_vec(),
+            Some(items) => items.to_vec(),
             _ => {
                 catalog.read(index, |array| limits::ARRAYS.check(array.rows()))?;
                 (0..array.rows()).filter_map(|layer| array.index(layer)).collect()
@@ -207,17 +160,15 @@ impl Plan {
         layouts
     }
 
-    fn finish(self, catalog: &mut Catalog, progress: &mut Progress) -> Result<Vec<Draft>, Error> {
+    fn finish(self, catalog: &mut Catalog, unlabelled: bool, progress: &mut Progress) -> Result<Vec<Draft>, Error> {
         let names = self.member_names(catalog, progress)?;
         let entry = &catalog.entries[self.entry];
         let possible = layout::possible(&self.axes);
         let layout = self.layout.or(possible.first().copied());
         let pooling = layout.and_then(|layout| layout::pooling(&self.members[0], layout, entry.chosen.reduction));
         let reduction = pooling.map(|pooling| pooling.reduction);
-        let masks = self.masks.iter().map(|&mask| &catalog.entries[mask]);
-        let mask = masks
-            .into_iter()
-            .find(|mask| pooling.is_some_and(|pooling| pooling.positions as u64 == mask.array.row_len()));
+        let mut masks = self.masks.iter().map(|&mask| &catalog.entries[mask]);
+        let mask = masks.find(|mask| pooling.is_some_and(|pooling| pooling.positions as u64 == mask.array.row_len()));
 
         let mut explanation = match layout {
             Some(layout) => layout::explain(&self.axes, layout, reduction),
@@ -240,7 +191,6 @@ impl Plan {
         };
         let drafts = self.members.into_iter().zip(names).map(draft).collect();
 
-        let unlabelled = catalog.entries.iter().all(|entry| entry.role != Role::Labels);
         let entry = &mut catalog.entries[self.entry];
         let may_stack = self.is_stack || self.either_way || unlabelled && stack_rows(entry).is_some();
         let as_whole = if self.is_stack && (self.either_way || unlabelled) {
@@ -269,18 +219,19 @@ impl Plan {
     }
 }
 
-/// One question for all the arrays, if its answer would touch no other; else one for each name.
+/// One question for all the arrays, if its answer would touch no other; else one for each.
 fn ask(catalog: &mut Catalog, plans: &[Plan]) {
-    let mut groups = IndexMap::<Vec<&str>, (Vec<Layout>, Vec<&Plan>)>::new();
+    let mut groups: Vec<(Vec<Layout>, Vec<&Plan>)> = Vec::new();
     for plan in plans {
         let layouts = plan.open_layouts(&catalog.entries[plan.entry]);
-        if layouts.len() > 1 {
-            let key = layouts.iter().map(|layout| if *layout == Layout::Stack { "stack" } else { "other" }).collect();
-            groups.entry(key).or_insert((layouts, Vec::new())).1.push(plan);
+        match groups.iter_mut().find(|(others, _)| *others == layouts) {
+            Some((_, alike)) => alike.push(plan),
+            None if layouts.len() > 1 => groups.push((layouts, vec![plan])),
+            None => {}
         }
     }
     let mut questions = Vec::new();
-    for (layouts, open) in groups.into_values() {
+    for (layouts, open) in groups {
         let touched = plans
             .iter()
             .filter(|plan| !plan.axes.is_empty() && catalog.entries[plan.entry].array.shape.len() > 2)
@@ -301,69 +252,4 @@ fn ask(catalog: &mut Catalog, plans: &[Plan]) {
         }
     }
     catalog.questions.extend(questions);
-}
-
-/// Whether several files hold layers that could be joined, as [`join_files`] does.
-pub fn could_be_classes(catalog: &Catalog) -> bool {
-    let mut files = IndexMap::<usize, Vec<u64>>::new();
-    for entry in catalog.entries.iter().filter(|entry| entry.is_matrix() || entry.array.row_axes().len() > 1) {
-        if entry.hint.is_none_or(|hint| hint == Hint::MaybeLabels) {
-            files.entry(entry.file).or_default().extend(entry.array.shape.last());
-        }
-    }
-    files.len() > 1 && files.values().all(|widths| *widths == files[0])
-}
-
-/// Joins the files' layers of the same name, and labels each row with its file.
-pub fn join_files(catalog: &Catalog, drafts: &mut Vec<Draft>) -> Result<Cells, Error> {
-    let mut files = IndexMap::<usize, Vec<Draft>>::new();
-    drafts.drain(..).for_each(|draft| files.entry(catalog.entries[draft.entry].file).or_default().push(draft));
-    let unsuitable = |why: String| Error::Unsuitable { subject: "one class for each file".into(), why };
-    if files.len() < 2 {
-        return Err(unsuitable("two files with activations are needed".into()));
-    }
-    let stems: Vec<&str> = files.keys().map(|&file| &*catalog.stems[file]).collect();
-    let names = crate::names::shortest_unique(&stems);
-    let in_folders = stems.iter().all(|stem| leaf(stem) == leaf(stems[0]));
-    let mut labels = Cells::default();
-    for ((file, mut own), name) in files.into_iter().zip(names) {
-        let file_name = &catalog.files[file].name;
-        for draft in &mut own {
-            let inner = draft.path.strip_prefix(&catalog.stems[file]).unwrap_or_default().trim_start_matches('/');
-            draft.path = if inner.is_empty() { "features" } else { inner }.into();
-        }
-        let rows = own[0].layer.parts[0].array.rows();
-        if own.iter().any(|draft| draft.layer.parts[0].array.rows() != rows) {
-            return Err(unsuitable(format!("the layers of {file_name} differ in their numbers of rows")));
-        }
-        limits::ROWS.check(rows.saturating_add(labels.len() as u64)).map_err(|fault| fault.in_file(file_name))?;
-        let class = name.rsplit_once('/').filter(|_| in_folders).map_or(&*name, |(folder, _)| folder);
-        (0..rows).for_each(|_| labels.push(class));
-        if drafts.is_empty() {
-            *drafts = own;
-            continue;
-        }
-        let summary = |drafts: &[Draft]| {
-            listed(drafts.iter().map(|draft| format!("{} ({} features)", draft.path, draft.layer.parts[0].features())))
-        };
-        let differ = unsuitable(format!(
-            "{file_name} has {}, but {} has {}",
-            summary(&own),
-            drafts[0].layer.parts[0].file,
-            summary(drafts)
-        ));
-        let alone = own.len() == 1;
-        for draft in drafts.iter_mut() {
-            let matches = |other: &Draft| {
-                (alone || other.path == draft.path)
-                    && other.layer.parts[0].features() == draft.layer.parts[0].features()
-            };
-            let Some(other) = own.iter().position(matches) else { return Err(differ) };
-            draft.layer.parts.append(&mut own.remove(other).layer.parts);
-        }
-        if !own.is_empty() {
-            return Err(differ);
-        }
-    }
-    Ok(labels)
 }

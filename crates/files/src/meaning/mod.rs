@@ -9,11 +9,13 @@ mod labels;
 mod layers;
 mod layout;
 mod order;
+mod per_file;
 mod roles;
+mod rows;
 
 use crate::dataset::Dataset;
 use crate::error::{Error, listed};
-use crate::formats::Origin;
+use crate::formats::{Apart, Origin};
 use crate::limits;
 use crate::progress::Progress;
 use crate::source::Input;
@@ -27,16 +29,18 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
     let labelling = choices::apply(&mut catalog, choices)?;
     roles::assign(&mut catalog, labelling);
     let found = labels::find(&mut catalog, labelling, progress)?;
-    let rows = layers::settle_rows(&mut catalog, labelling, found.as_ref())?;
+    let rows = rows::settle_rows(&mut catalog, labelling, found.as_ref())?;
     let mut drafts = layers::draft(&mut catalog, rows, progress)?;
     let mut labels = found.map(|found| found.cells);
     match (labelling, rows) {
-        (Labelling::ClassPerFile, _) => labels = Some(layers::join_files(&catalog, &mut drafts)?.into()),
+        (Labelling::ClassPerFile, _) => labels = Some(per_file::join_files(&catalog, &mut drafts)?.into()),
         (Labelling::ClassBlocks(count), Some(rows @ 1..)) => labels = Some(classes::blocks(count, rows)?.into()),
         _ => {}
     }
     let rows = labels.as_ref().map_or(rows.unwrap_or(0) as usize, |labels| labels.len());
-    if drafts.is_empty() && labels.is_none() && catalog.questions.is_empty() && choices.is_empty() {
+    // A user who has ignored every array must still be able to undo that.
+    let by_choice = catalog.entries.iter().any(|entry| entry.chosen.role.is_some());
+    if drafts.is_empty() && labels.is_none() && catalog.questions.is_empty() && !by_choice {
         return Err(nothing_usable(&catalog));
     }
     limits::ARRAYS.check(drafts.len() as u64).map_err(|fault| fault.in_file(&drafts[0].layer.parts[0].file))?;
@@ -65,7 +69,8 @@ fn note_columns_apart(catalog: &mut Catalog) {
     let has_features = |file| catalog.entries.iter().any(|entry| entry.file == file && entry.role == Role::Layer);
     let is_apart = |entry: &&Entry| {
         let is_guess = entry.role == Role::Ignored && entry.chosen.role.is_none() && entry.hint.is_none();
-        let is_numeric_column = matches!(entry.origin, Origin::Column { .. }) && entry.array.element.is_number();
+        let is_numeric_column = matches!(entry.origin, Origin::Column { why, .. } if why != Apart::Index)
+            && entry.array.element.is_number();
         is_guess && is_numeric_column && has_features(entry.file)
     };
     let apart = listed(catalog.entries.iter().filter(is_apart).map(|entry| &entry.name));
@@ -87,7 +92,7 @@ fn nothing_usable(catalog: &Catalog) -> Error {
 
 fn label_offers(catalog: &Catalog, rows: u64) -> Vec<Answer> {
     let mut offers = Vec::new();
-    if layers::could_be_classes(catalog) {
+    if per_file::could_be_classes(catalog) {
         offers.push(Answer { text: "Each file is one class".into(), choice: Choice::ClassPerFile });
     }
 

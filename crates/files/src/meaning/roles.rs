@@ -92,10 +92,14 @@ fn keep_one_set(catalog: &mut Catalog, labelling: Labelling) {
     let picked = members()
         .filter(|(entry, _)| picks(entry))
         .max_by_key(|(entry, set)| (entry.chosen.when, std::cmp::Reverse(*set)));
-    let is_labelled = |set| members().any(|(entry, own)| own == set && entry.candidate && entry.hint.is_some());
+    // Labels without a set in their name go with the layers that have as many rows.
+    let labels = || catalog.entries.iter().zip(&sets).filter(|(entry, _)| entry.candidate && entry.is_column());
+    let labelled: HashSet<(Option<Set>, u64)> = labels().map(|(entry, &set)| (set, entry.array.rows())).collect();
+    let is_labelled =
+        |entry: &Entry, set| [Some(set), None].iter().any(|&set| labelled.contains(&(set, entry.array.rows())));
     let best = members()
         .filter(|(entry, _)| in_use(entry))
-        .min_by_key(|&(entry, set)| (entry.role != Role::Layer, !is_labelled(set), set));
+        .min_by_key(|&(entry, set)| (entry.role != Role::Layer, !is_labelled(entry, set), set));
     let Some(kept) = picked.or(best).map(|(_, set)| set) else { return };
 
     let word = |set| match set {
@@ -109,7 +113,7 @@ fn keep_one_set(catalog: &mut Catalog, labelling: Labelling) {
     }
     for (entry, set) in catalog.entries.iter_mut().zip(sets) {
         if let Some(set) = set.filter(|&set| set != kept) {
-            entry.set(Role::Ignored, format!("belongs to the {} set", word(set)));
+            entry.set(Role::Ignored, format!("part of the {} set", word(set)));
             entry.candidate = false;
         }
     }
@@ -118,7 +122,7 @@ fn keep_one_set(catalog: &mut Catalog, labelling: Labelling) {
 /// A list of words has no sign of a header but its length: it is a little longer than the layers.
 fn drop_top_lines(catalog: &mut Catalog) {
     let layers = catalog.with_role(Role::Layer);
-    let counts: BTreeSet<u64> = layers.iter().flat_map(|&i| super::layers::row_counts(&catalog.entries[i])).collect();
+    let counts: BTreeSet<u64> = layers.iter().flat_map(|&i| super::rows::row_counts(&catalog.entries[i])).collect();
     for index in 0..catalog.entries.len() {
         let entry = &catalog.entries[index];
         let (Origin::Column { why, .. }, Data::Cells(cells)) = (entry.origin, &entry.array.data) else { continue };

@@ -99,3 +99,13 @@ fn eight_bit_floats_are_read() {
         assert_eq!(values(&data, 0), [[2f64.powi(least_exponent), 1.0], [lowest, 1.5]]);
     }
 }
+
+#[test]
+fn a_list_over_the_same_examples_is_not_taken_for_batches() {
+    let cases =
+        [("layers", ["hidden_states/0", "hidden_states/1"]), ("checkpoints", ["checkpoint_0/fc1", "checkpoint_1/fc1"])];
+    for (kind, names) in cases {
+        let data = open(&[fixture(&format!("several/list_of_{kind}.pt"))], &[]);
+        assert_eq!((layer_names(&data), values(&data, 1)[89][7]), (names.into(), 2.0 * reference().0[89][7]));
+    }
+}

@@ -52,6 +52,9 @@ fn a_mask_keeps_padding_out_on_either_side() {
     assert_eq!(rows(Reduction::First), [[0.0, 1.0], [20.0, 21.0]]);
     assert_eq!(rows(Reduction::Last), [[2.0, 3.0], [22.0, 23.0]]);
 
+    let unclear = labelled(&[("hidden", ramp(&[ROWS, 3, 2])), ("padding_mask", whole(&[ROWS, 3], &[0; 18]))]);
+    assert_noted(&open(&unclear, &[]), "padding_mask in dump.npz is left out");
+
     let additive = floats(&[ROWS, 3], |i| if i % 3 == 2 { -1e4 } else { 0.0 });
     assert_refused(
         &labelled(&[("hidden", ramp(&[ROWS, 3, 2])), ("mask", additive)]),
@@ -165,4 +168,10 @@ fn an_array_of_other_rows_is_left_out_with_a_note() {
     assert_eq!(layer_names(&data), ["fc1"]);
     assert_noted(&data, "centroids in dump.npz is left out: it has 2 rows, not 6");
     assert_refused(&labelled(&[("fc1", ramp(&[4, ROWS]))]), &[], &["4 rows", "6 labels", "transposed"]);
+}
+
+#[test]
+fn one_value_a_row_is_a_layer_only_when_nothing_else_is() {
+    assert_eq!(first_row(&[ROWS], &[]), [0.5]);
+    assert_eq!(layer_names(&open(&labelled(&[("norms", ramp(&[ROWS])), ("fc1", ramp(&[ROWS, 2]))]), &[])), ["fc1"]);
 }

@@ -55,6 +55,10 @@ fn other_ways_of_saving_give_the_clean_result() {
         ("an index without a header", table("", |row, _| format!("{},", row + 1), named)),
         ("row names as R writes them", table("a,b,c,d,e,f,g,h,species\n", |row, _| format!("r{row},"), named)),
         ("a shuffled id", table("sample_id,a,b,c,d,e,f,g,h,y\n", |row, _| format!("{},", row * 37 % 90), named)),
+        (
+            "an id without a telling name",
+            table("patient,a,b,c,d,e,f,g,h,y\n", |row, _| format!("{},", row * 7919 % 1000), named),
+        ),
         ("labels by their values", table("digit,a,b,c,d,e,f,g,h\n", |_, label| format!("{label},"), nothing)),
         (
             "one-hot columns",

@@ -6,7 +6,7 @@ use super::torch::{self, Storages};
 use crate::array::{Array, Cells, Element, LONGEST_CELL, product, spell_number};
 use crate::bytes::Blob;
 use crate::error::Fault;
-use crate::formats::{Origin, Stored};
+use crate::formats::{Origin, Stored, join_path};
 use crate::limits;
 use crate::progress::Progress;
 use std::collections::HashMap;
@@ -16,7 +16,9 @@ pub fn arrays(graph: &Graph, storages: &Storages, progress: &mut Progress) -> Re
         return Err(Fault::Model(format!("it holds a whole {class}")));
     }
     let mut walk = Walk { graph, storages, progress: progress.aside(), steps: 0, known: HashMap::new() };
-    Ok(walk.visit(graph.root, 0)?.into_arrays())
+    let mut arrays = Vec::new();
+    walk.visit(graph.root, 0)?.collect(String::new(), &mut arrays)?;
+    Ok(arrays)
 }
 
 fn model_class(graph: &Graph, value: Value) -> Option<&str> {
@@ -35,20 +37,30 @@ struct Walk<'a> {
     known: HashMap<usize, Array>,
 }
 
+#[derive(Clone)]
 enum Found {
     Number(f64),
     Text(String),
     Array(Array, Origin),
-    Many(Vec<Stored>),
+    /// Of a dict by their keys, and of a sequence by their places.
+    Fields(Vec<(String, Found)>),
 }
 
+/// Records that repeat more labels than this are checkpoints, not batches.
+const CHANCE_REPEAT: u64 = 8;
+
 impl Found {
-    fn into_arrays(self) -> Vec<Stored> {
+    fn collect(self, path: String, arrays: &mut Vec<Stored>) -> Result<(), Fault> {
         match self {
-            Self::Number(_) | Self::Text(_) => Vec::new(),
-            Self::Array(array, origin) => vec![Stored { origin, ..Stored::unnamed(array) }],
-            Self::Many(arrays) => arrays,
+            Self::Number(_) | Self::Text(_) => {}
+            Self::Array(array, origin) => arrays.push(Stored { path, array, origin }),
+            Self::Fields(fields) => {
+                for (name, field) in fields {
+                    field.collect(join_path(&path, &name), arrays)?;
+                }
+            }
         }
+        limits::ARRAYS.check(arrays.len() as u64).map(drop)
     }
 
     fn spelled(&self) -> Option<String> {
@@ -124,13 +136,68 @@ impl Walk<'_> {
             _ => {
                 let row = |row| self.objects(row, shape[1..].into(), depth + 1);
                 let rows = objects.chunks(objects.len() / shape[0] as usize).map(row).collect::<Result<_, _>>()?;
-                gather(rows, true)
+                self.gather(rows, true)
             }
         }
     }
 
     fn sequence(&mut self, items: &[Value], is_list: bool, depth: u64) -> Result<Found, Fault> {
-        gather(items.iter().map(|&item| self.visit(item, depth + 1)).collect::<Result<_, _>>()?, is_list)
+        let items = items.iter().map(|&item| self.visit(item, depth + 1)).collect::<Result<_, _>>()?;
+        self.gather(items, is_list)
+    }
+
+    /// A sequence's items as one array where they make one, and else by their places.
+    fn gather(&mut self, items: Vec<Found>, is_list: bool) -> Result<Found, Fault> {
+        let number = |item: &Found| if let Found::Number(number) = item { Some(number.to_le_bytes()) } else { None };
+        if let Some(numbers) = items.iter().map(number).collect::<Option<Vec<_>>>() {
+            let array =
+                Array::packed(&Blob::in_memory(numbers.concat()), Element::REAL, vec![items.len() as u64], false)?;
+            return Ok(Found::Array(array, Origin::Array));
+        }
+        if let Some(cells) = items.iter().map(Found::spelled).collect() {
+            return Ok(Found::Array(Array::of_cells(cells, Element::TEXT), Origin::Array));
+        }
+        // Unlike a list, a tuple holds different things, as in `(features, labels)`.
+        if let Some(found) = is_list.then(|| joined(&items)).flatten() {
+            return Ok(found);
+        }
+        let prefix = match is_list.then(|| columns(&items)).flatten() {
+            Some(columns) if self.are_checkpoints(&columns)? => "checkpoint_",
+            Some(columns) => {
+                let gather = |(name, column): (&str, Vec<&Found>)| {
+                    Ok((name.into(), self.gather(column.into_iter().cloned().collect(), true)?))
+                };
+                return columns.into_iter().map(gather).collect::<Result<_, _>>().map(Found::Fields);
+            }
+            None => "",
+        };
+        Ok(Found::Fields(
+            items.into_iter().enumerate().map(|(place, item)| (format!("{prefix}{place}"), item)).collect(),
+        ))
+    }
+
+    /// Sorted data repeats a batch's labels too, but then they are all one class.
+    fn are_checkpoints(&mut self, columns: &[(&str, Vec<&Found>)]) -> Result<bool, Fault> {
+        for (name, column) in columns {
+            match column[..] {
+                [Found::Number(one), Found::Number(next), ..] if name.eq_ignore_ascii_case("epoch") && one != next => {
+                    return Ok(true);
+                }
+                [Found::Array(first, _), .., Found::Array(last, _)]
+                    if first.element.is_whole()
+                        && first.shape.len() == 1
+                        && first.shape == last.shape
+                        && first.rows() > CHANCE_REPEAT =>
+                {
+                    let (first, last) = (first.cells(&mut self.progress)?, last.cells(&mut self.progress)?);
+                    if first.values.len() > 1 && first.first_difference(&last).is_none() {
+                        return Ok(true);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(false)
     }
 
     fn dict(&mut self, items: &[Value], depth: u64) -> Result<Found, Fault> {
@@ -141,7 +208,7 @@ impl Walk<'_> {
         }
         match numbered_names(&entries) {
             Some(names) => Ok(Found::Array(Array::of_cells(names, Element::TEXT), Origin::Array)),
-            None => named(entries.into_iter()),
+            None => Ok(Found::Fields(entries)),
         }
     }
 }
@@ -164,31 +231,18 @@ fn numbered_names(entries: &[(String, Found)]) -> Option<Cells> {
     names.into_iter().collect::<Option<Cells>>().filter(|names| names.len() > 1)
 }
 
-fn named(entries: impl Iterator<Item = (String, Found)>) -> Result<Found, Fault> {
-    let mut arrays = Vec::new();
-    for (name, found) in entries {
-        arrays.extend(found.into_arrays().into_iter().map(|stored| stored.within(&name)));
-        limits::ARRAYS.check(arrays.len() as u64)?;
+/// The columns of a list of records with the same fields, such as `(features, label)` for each example or batch.
+fn columns(records: &[Found]) -> Option<Vec<(&str, Vec<&Found>)>> {
+    let Found::Fields(first) = records.first()? else { return None };
+    let mut columns: Vec<(&str, Vec<&Found>)> = first.iter().map(|(name, _)| (name.as_str(), Vec::new())).collect();
+    for record in records {
+        let Found::Fields(fields) = record else { return None };
+        if !fields.iter().map(|(name, _)| name).eq(first.iter().map(|(name, _)| name)) {
+            return None;
+        }
+        columns.iter_mut().zip(fields).for_each(|((_, column), (_, field))| column.push(field));
     }
-    Ok(Found::Many(arrays))
-}
-
-/// A sequence's items as one array where they make one, and else by their positions.
-fn gather(items: Vec<Found>, is_list: bool) -> Result<Found, Fault> {
-    let numbers =
-        items.iter().map(|item| if let Found::Number(number) = item { Some(number.to_le_bytes()) } else { None });
-    if let Some(numbers) = numbers.collect::<Option<Vec<_>>>() {
-        let array = Array::packed(&Blob::in_memory(numbers.concat()), Element::REAL, vec![items.len() as u64], false)?;
-        return Ok(Found::Array(array, Origin::Array));
-    }
-    if let Some(cells) = items.iter().map(Found::spelled).collect() {
-        return Ok(Found::Array(Array::of_cells(cells, Element::TEXT), Origin::Array));
-    }
-    // Unlike a list, a tuple holds different things, as in `(features, labels)`.
-    match joined(&items).filter(|_| is_list) {
-        Some(found) => Ok(found),
-        None => named(items.into_iter().enumerate().map(|(place, item)| (place.to_string(), item))),
-    }
+    Some(columns)
 }
 
 fn joined(items: &[Found]) -> Option<Found> {
