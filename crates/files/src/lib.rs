@@ -13,6 +13,7 @@ mod meaning;
 mod names;
 mod progress;
 mod reduce;
+mod sort;
 mod source;
 
 pub use dataset::Dataset;

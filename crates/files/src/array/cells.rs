@@ -1,7 +1,6 @@
 //! A short value for each row, as labels and ids have.
 
 use indexmap::IndexSet;
-use unicode_normalization::UnicodeNormalization;
 
 /// Longer text is cut, so that a column of whole documents takes little memory.
 pub const LONGEST_CELL: usize = 256;
@@ -17,9 +16,7 @@ impl Cells {
     pub fn push(&mut self, text: &str) {
         let text = text.trim();
         let text = &text[..text.floor_char_boundary(LONGEST_CELL)];
-        // macOS writes the accents in file names apart from their letters.
-        let composed = (!text.is_ascii()).then(|| text.nfc().collect::<String>());
-        let text = composed.as_deref().unwrap_or(text);
+
         let code = self.values.get_index_of(text).unwrap_or_else(|| self.values.insert_full(text.into()).0);
         self.codes.push(code as u32);
     }

@@ -4,6 +4,7 @@ use crate::bytes::{Blob, GAP, Reader, SLICE};
 use crate::error::Fault;
 use crate::limits;
 use crate::progress::Progress;
+use crate::sort::sort_by_key;
 
 /// Rows that are spread over the file, as in Fortran order, are gathered in batches of this size at most.
 const LARGEST_BATCH: u64 = 1 << 28;
@@ -41,7 +42,7 @@ impl Strided {
         let within = axes.iter().filter(|axis| !cuts(axis));
         let piece = width as u64 + within.map(|axis| (axis.len - 1) * axis.stride).sum::<u64>();
         let mut cutting: Vec<usize> = (0..axes.len()).filter(|&i| cuts(&axes[i])).collect();
-        cutting.sort_by_key(|&i| std::cmp::Reverse(axes[i].stride));
+        sort_by_key(&mut cutting, |&i| std::cmp::Reverse(axes[i].stride));
         let piece_count: u64 = cutting.iter().map(|&i| axes[i].len).product();
         let row_bytes = limits::PIECE_BYTES.check(piece_count.saturating_mul(piece))? as u64;
         limits::PIECE_BYTES.check(axes.iter().map(|axis| axis.len).product::<u64>() * width as u64)?;

@@ -14,6 +14,7 @@ use crate::error::Fault;
 use crate::limits;
 use crate::names::{self, Hint};
 use crate::progress::Progress;
+use crate::sort::sort_by;
 use crate::source::Input;
 
 pub struct StoredFile {
@@ -124,7 +125,7 @@ fn refuse_weights(arrays: &[Stored]) -> Result<(), Fault> {
 fn in_meaningful_order(mut arrays: Vec<Stored>) -> Vec<Stored> {
     let layers = arrays.iter().filter(|stored| stored.array.shape.len() > 1);
     if layers.is_sorted_by_key(|stored| &stored.path) {
-        arrays.sort_by(|one, other| names::natural_order(&one.path, &other.path));
+        sort_by(&mut arrays, |one, other| names::natural_order(&one.path, &other.path));
     }
     arrays
 }

@@ -5,6 +5,7 @@ use crate::array::{Array, Data, Element, Table};
 use crate::error::Fault;
 use crate::names::{self, Hint};
 use crate::progress::Progress;
+use crate::sort::sort_by_key;
 use indexmap::IndexMap;
 use std::sync::Arc;
 
@@ -95,7 +96,7 @@ pub fn arrays(
     wanted: &dyn Fn(&str) -> bool,
     progress: &mut Progress,
 ) -> Result<Vec<Stored>, Fault> {
-    let (groups, mut apart) = divide(columns, rows, wanted)?;
+    let (groups, apart) = divide(columns, rows, wanted)?;
     let over = |indices: Vec<usize>, axes: &[u64], element| Array {
         shape: [&[rows as u64], axes].concat(),
         element,
@@ -112,11 +113,13 @@ pub fn arrays(
     }
 
     let paths: IndexMap<usize, String> = apart.keys().map(|&i| (i, lone_name(&columns[i].title(i)))).collect();
-    apart.sort_by_cached_key(|&i, _| !wanted(&paths[&i]) && columns[i].hint().is_none());
+
     let is_short =
         |&i: &usize| matches!(columns[i].content, Content::Text | Content::Whole(_)) || columns[i].first_text.is_some();
-    let mut held: Vec<usize> = apart.keys().copied().filter(is_short).take(HELD_COLUMNS).collect();
-    held.sort_unstable();
+    let mut held: Vec<usize> = apart.keys().copied().filter(is_short).collect();
+    sort_by_key(&mut held, |&i| (!wanted(&paths[&i]), columns[i].hint().is_none()));
+    held.truncate(HELD_COLUMNS);
+    sort_by_key(&mut held, |&i| i);
     let cells = if held.is_empty() { Vec::new() } else { table.cells(&held, progress)? };
     let mut cells: IndexMap<usize, _> = held.into_iter().zip(cells).collect();
     for (index, why) in apart {
@@ -132,7 +135,7 @@ pub fn arrays(
         let origin = if array.shape.len() > 1 { Origin::Array } else { Origin::Column { index, why } };
         arrays.push((index, Stored { path: paths[&index].clone(), array, origin }));
     }
-    arrays.sort_by_key(|(index, _)| *index);
+    sort_by_key(&mut arrays, |(index, _)| *index);
     Ok(arrays.into_iter().map(|(_, stored)| stored).collect())
 }
 

@@ -5,6 +5,7 @@ use crate::array::Cells;
 use crate::error::Error;
 use crate::names::natural_order;
 use crate::progress::Progress;
+use crate::sort::{sort_by, sort_by_key};
 use eulerscope_types::{ClassInfo, Role};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ impl Classes {
         note_lookalikes(catalog, &names);
 
         let mut order: Vec<usize> = (0..names.len()).collect();
-        order.sort_by(|&one, &other| natural_order(&names[one], &names[other]));
+        sort_by(&mut order, |&one, &other| natural_order(&names[one], &names[other]));
         let mut class_of_code = vec![0; order.len()];
         order.iter().enumerate().for_each(|(class, &code)| class_of_code[code] = class as u32);
         let of_row: Vec<u32> = labels.codes.iter().map(|&code| class_of_code[code as usize]).collect();
@@ -61,7 +62,7 @@ fn class_names(
 ) -> Result<Option<Arc<Cells>>, Error> {
     let mut found: Option<Arc<Cells>> = None;
     let mut lists = catalog.with_role(Role::ClassNames);
-    lists.sort_by_key(|&i| catalog.entries[i].chosen.role.is_none());
+    sort_by_key(&mut lists, |&i| catalog.entries[i].chosen.role.is_none());
     for index in lists {
         let names = catalog.cells(index, progress)?;
         let is_per_row = names.len() == labels.len() && !names.all_different();
@@ -97,11 +98,23 @@ fn named(numbers: &[usize], names: &Cells) -> Vec<String> {
     numbers.iter().map(name).collect()
 }
 
+/// What is left of a name without letter case, a closing period, or the way in which its accents are written.
+fn outline(name: &str) -> String {
+    let mut outline = String::new();
+    for letter in name.trim_end_matches('.').to_lowercase().chars() {
+        // macOS writes the accents in file names apart from their letters.
+        let is_accent = ('\u{300}'..='\u{36f}').contains(&letter);
+        if is_accent {
+            outline.pop();
+        }
+        outline.push(if is_accent || ('à'..='ž').contains(&letter) { '?' } else { letter });
+    }
+    outline
+}
+
 fn note_lookalikes(catalog: &mut Catalog, names: &[String]) {
     let mut seen = HashMap::new();
-    if let Some((one, other)) =
-        names.iter().find_map(|name| Some((seen.insert(name.trim_end_matches('.').to_lowercase(), name)?, name)))
-    {
+    if let Some((one, other)) = names.iter().find_map(|name| Some((seen.insert(outline(name), name)?, name))) {
         catalog.notes.push(format!("“{one}” and “{other}” look alike, but count as two classes."));
     }
 }

@@ -7,6 +7,7 @@ use crate::array::{Array, Cells};
 use crate::error::{Error, Fault};
 use crate::limits::CONFUSED_CLASSES;
 use crate::progress::Progress;
+use crate::sort::sort_by_key;
 use eulerscope_types::Role;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ pub fn confusion(
 ) -> Result<Option<Vec<f64>>, Error> {
     let Some(classes) = classes else { return Ok(None) };
     let mut sources = [catalog.with_role(Role::Predictions), catalog.with_role(Role::Confusion)].concat();
-    sources.sort_by_key(|&i| catalog.entries[i].chosen.role.is_some());
+    sort_by_key(&mut sources, |&i| catalog.entries[i].chosen.role.is_some());
     let mut found = None;
     for &index in sources.iter().rev() {
         let outcome = match catalog.entries[index].role {
@@ -55,7 +56,7 @@ fn classes_by_place(classes: &Classes, len: usize) -> Option<Vec<Option<usize>>>
         // As scikit-learn orders them: numbers by value, and text by code point.
         _ if len == classes.values.len() => {
             by_place = (0..len).map(Some).collect();
-            by_place.sort_by_key(|class| {
+            sort_by_key(&mut by_place, |class| {
                 class.map(|class| (classes.values[class].parse::<i64>().ok(), &classes.values[class]))
             });
         }
@@ -123,7 +124,9 @@ fn by_score(array: &Array, classes: &Classes, progress: &mut Progress) -> Result
 /// Also refuses files that list the same examples in different orders, which would mislabel them.
 pub fn ids(catalog: &mut Catalog, rows: usize, progress: &mut Progress) -> Result<Option<Vec<String>>, Error> {
     let mut sources = catalog.with_role(Role::Ids);
-    sources.sort_by_key(|&i| (catalog.entries[i].chosen.role.is_none(), !catalog.entries[i].array.element.is_text()));
+    sort_by_key(&mut sources, |&i| {
+        (catalog.entries[i].chosen.role.is_none(), !catalog.entries[i].array.element.is_text())
+    });
     let mut first_of_name = HashMap::<String, (usize, Arc<Cells>)>::new();
     let mut found = None;
     for index in sources {

@@ -7,6 +7,7 @@ use crate::formats::{self, Origin, join_path};
 use crate::limits;
 use crate::names::{self, Hint};
 use crate::progress::Progress;
+use crate::sort::{sort_by, sort_by_key};
 use crate::source::Input;
 use eulerscope_types::{Choice, FileInfo, Role, counted};
 use indexmap::IndexMap;
@@ -23,7 +24,7 @@ pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) ->
         choices.iter().any(|choice| matches!(choice, Choice::Role { array, .. } if leaf(array) == leaf(column)))
     };
     let mut inputs: Vec<&Input> = inputs.iter().collect();
-    inputs.sort_by(|one, other| names::natural_order(stem(&one.name), stem(&other.name)));
+    sort_by(&mut inputs, |one, other| names::natural_order(stem(&one.name), stem(&other.name)));
     let total = inputs.iter().map(|input| input.source.size()).sum();
     let (mut catalog, mut contents, mut strays, mut done) = (Catalog::default(), Vec::new(), Vec::new(), 0);
     for input in &inputs {
@@ -160,7 +161,7 @@ fn join_shards(catalog: &mut Catalog) {
     let mut absorbed = vec![false; catalog.entries.len()];
     let mut joined = Vec::new();
     for (rest, mut shards) in groups {
-        shards.sort_unstable();
+        sort_by_key(&mut shards, |&shard| shard);
         let consecutive =
             shards.len() > 1 && shards[0].0 <= 1 && shards.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0);
         let parts: Vec<Array> = shards.iter().map(|&(_, index)| catalog.entries[index].array.clone()).collect();

@@ -8,6 +8,7 @@ use crate::error::{Error, Fault, LabelFlaw};
 use crate::formats::{Apart, Origin};
 use crate::names::Hint;
 use crate::progress::Progress;
+use crate::sort::sort_by_key;
 use eulerscope_types::{Answer, Choice, Question, Role};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -104,6 +105,9 @@ fn search(catalog: &mut Catalog, file: Option<usize>, progress: &mut Progress) -
     let counts: HashSet<u64> = layers.iter().flat_map(|&i| row_counts(&catalog.entries[i])).collect();
     let fits = |entry: &Entry| counts.is_empty() || counts.contains(&entry.array.rows());
 
+    let mut contents = vec![0; catalog.files.len()];
+    catalog.entries.iter().filter(|entry| entry.role != Role::Ids).for_each(|entry| contents[entry.file] += 1);
+
     let mut complaint = None;
     let mut misfit = None;
     for level in [Evidence::Chosen, Evidence::Name, Evidence::PartOfName, Evidence::Shape, Evidence::Position] {
@@ -111,11 +115,9 @@ fn search(catalog: &mut Catalog, file: Option<usize>, progress: &mut Progress) -
         for &index in candidates.iter().filter(|&&i| evidence(&catalog.entries[i]) == level) {
             let entry = &catalog.entries[index];
             let is_whole_file =
-                catalog.inner_path(entry).is_empty() && entry.is_column() && entry.role != Role::ClassNames;
+                contents[entry.file] == 1 && entry.array.shape.len() == 1 && entry.role != Role::ClassNames;
             // These were surely meant as labels, so what is wrong with them is worth an error.
-            let meant = level <= Evidence::Name
-                || is_whole_file && entry.array.shape.len() == 1
-                || file.is_some() && candidates.len() == 1;
+            let meant = level <= Evidence::Name || is_whole_file || file.is_some() && candidates.len() == 1;
             if !meant && !fits(entry) {
                 continue;
             }
@@ -171,7 +173,7 @@ fn decide(catalog: &mut Catalog, mut valid: Vec<Found>) -> Result<Option<Found>,
         let flaw = LabelFlaw::OneClass(valid[0].cells.get(0).into());
         return Err(Error::Labels { array: catalog.describe(&catalog.entries[valid[0].entry]), flaw });
     }
-    valid.sort_by_key(|found| (is_constant(found), !catalog.entries[found.entry].array.element.is_text()));
+    sort_by_key(&mut valid, |found| (is_constant(found), !catalog.entries[found.entry].array.element.is_text()));
     let layer_files: HashSet<usize> = catalog.with_role(Role::Layer).iter().map(|&i| catalog.entries[i].file).collect();
     let first = &catalog.entries[valid[0].entry];
     let mut rivals: Vec<&Found> = vec![&valid[0]];

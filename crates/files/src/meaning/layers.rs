@@ -11,6 +11,7 @@ use crate::limits;
 use crate::names::Hint;
 use crate::progress::Progress;
 use crate::reduce::Part;
+use crate::sort::sort_by_key;
 use eulerscope_types::{Answer, Choice, Layout, Question, Role, counted, name_of};
 use std::collections::HashSet;
 
@@ -139,7 +140,7 @@ impl Plan {
         let fits = |mask: &Array| axes.len() == 2 && mask.rows() == examples.rows() && axes.contains(&mask.row_len());
         let mut masks: Vec<usize> = masks.iter().copied().filter(|&mask| fits(&catalog.entries[mask].array)).collect();
         let shared_start = |mask: &Entry| mask.path.bytes().zip(entry.path.bytes()).take_while(|(a, b)| a == b).count();
-        masks.sort_by_key(|&mask| {
+        sort_by_key(&mut masks, |&mask| {
             std::cmp::Reverse((catalog.entries[mask].file == entry.file, shared_start(&catalog.entries[mask])))
         });
         let mask_len = masks.first().map(|&mask| catalog.entries[mask].array.row_len());

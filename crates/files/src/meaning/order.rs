@@ -8,6 +8,7 @@ use crate::dataset::Layer;
 use crate::error::Error;
 use crate::formats::join_path;
 use crate::names;
+use crate::sort::{sort_by, sort_by_key};
 use eulerscope_types::{Choice, LayerInfo};
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
@@ -28,7 +29,8 @@ pub fn arrange(
     for ((checkpoint, path), draft) in split_checkpoints(catalog, &drafts).into_iter().zip(drafts) {
         checkpoints.entry(checkpoint).or_default().push((path, draft));
     }
-    checkpoints.sort_by(|one, _, other, _| match (one, other) {
+    let mut checkpoints = Vec::from_iter(checkpoints);
+    sort_by(&mut checkpoints, |(one, _), (other, _)| match (one, other) {
         (Some(one), Some(other)) => names::checkpoint_order(one, other),
         _ => one.is_some().cmp(&other.is_some()),
     });
@@ -90,7 +92,7 @@ fn split_checkpoints(catalog: &Catalog, drafts: &[Draft]) -> Vec<(Option<String>
 }
 
 /// A name may be that of a layer, of a layer in every checkpoint, of a stack, or of a checkpoint.
-fn reorder(catalog: &Catalog, groups: &mut [Vec<Placed>], first: &[String]) -> Result<(), Error> {
+fn reorder(catalog: &Catalog, groups: &mut Vec<Vec<Placed>>, first: &[String]) -> Result<(), Error> {
     let places: HashMap<&str, usize> =
         first.iter().enumerate().rev().map(|(place, name)| (name.as_str(), place)).collect();
     let infos = || groups.iter().flatten().map(|placed| &placed.info);
@@ -107,9 +109,9 @@ fn reorder(catalog: &Catalog, groups: &mut [Vec<Placed>], first: &[String]) -> R
     }
     let place = |name: &str| places.get(name).copied().unwrap_or(usize::MAX);
     for group in groups.iter_mut() {
-        group.sort_by_cached_key(|placed| layer_names(placed).map(place).into_iter().min());
+        sort_by_key(group, |placed| layer_names(placed).map(place).into_iter().min());
     }
-    groups.sort_by_cached_key(|group| {
+    sort_by_key(groups, |group| {
         let names =
             group.iter().flat_map(|placed| [Some(placed.info.name.as_str()), placed.info.checkpoint.as_deref()]);
         names.flatten().map(place).min()

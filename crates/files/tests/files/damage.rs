@@ -3,18 +3,13 @@
 use crate::support::*;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed};
-
-fn config() -> Config {
-    Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
-}
 
 fn is_text(path: &str) -> bool {
     [".csv", ".tsv", ".txt"].iter().any(|extension| path.ends_with(extension))
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_cut_binary_file_is_always_refused(place: Index) {

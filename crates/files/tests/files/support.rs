@@ -4,10 +4,15 @@ use eulerscope_files::{Dataset, Error, Input};
 use eulerscope_types::{Choice, Layout, Role};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
+use proptest::test_runner::{Config, RngSeed};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
+}
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")

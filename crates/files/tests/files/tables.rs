@@ -49,7 +49,7 @@ fn other_ways_of_saving_give_the_clean_result() {
         ("padded title", format!("Layer 3,,,,,,,,\n,,,,,,,,\n{clean}")),
         ("upper case", clean.replace("label", " LABEL ")),
         ("trailing separators", clean.replace('\n', ",\n")),
-        ("accents apart", clean.replacen('é', "e\u{301}", 5)),
+        ("vectors in cells", table("embedding\tlabel\n", |_, _| "[".into(), |_, label| format!("]\t{label}"))),
         ("no header", table("", nothing, named)),
         ("no header, whole labels", table("", nothing, |_, label| format!(",{label}.0"))),
         ("an index without a header", table("", |row, _| format!("{},", row + 1), named)),
@@ -78,6 +78,8 @@ fn a_labels_file_may_have_a_title_and_any_header() {
     for top in ["label\n", "animal\n", "Animals, by hand\n\nanimal\n", "0\n"] {
         assert_reference(&[fixture("formats/plain.npy"), file("animals.txt", format!("{top}{lines}"))], top);
     }
+    let too_short = file("animals.csv", "animal\n1\n2\n1\n2\n");
+    assert_refused(&[fixture("formats/plain.npy"), too_short], &[], &["90 rows", "4 labels"]);
     let one_too_many = file("animals.txt", format!("cat\n{lines}"));
     assert_refused(&[fixture("formats/plain.npy"), one_too_many], &[], &["90 rows", "91 labels"]);
 }
@@ -140,6 +142,14 @@ fn flaws_are_refused_with_their_line() {
     for (bytes, words) in cases {
         assert_refused(&[file("flawed.csv", bytes)], &[], words);
     }
+}
+
+#[test]
+fn labels_that_look_alike_are_pointed_out() {
+    for (usual, odd) in [("cat", "CAT"), ("cat", "cat."), ("é", "e\u{301}")] {
+        assert_noted(&open(&[file("t.csv", clean().replacen(usual, odd, 1))], &[]), "look alike");
+    }
+    assert_eq!(open(&[file("t.csv", clean())], &[]).reading().notes, [""; 0]);
 }
 
 #[test]

@@ -48,8 +48,9 @@ impl Dialect {
         // Class names hold spaces and commas too, as in “tench, Tinca tinca” or “class 1”.
         let names_rows =
             || body.iter().map(|line| &line.cells[0]).collect::<std::collections::HashSet<_>>().len() == body.len();
+        let cuts_lists = 2 * cells().filter(|cell| cell.contains('[') && !cell.contains(']')).count() > body.len();
         let plausible = match self.separator {
-            _ if width < 2 => false,
+            _ if width < 2 || cuts_lists => false,
             b' ' => numbers > 0.5 || numbers > 0.0 && names_rows(),
             _ => numbers > 0.2 || regular == 1.0 || self.separator == b'\t',
         };
@@ -134,7 +135,7 @@ fn unusual_number(cell: &str) -> Option<f64> {
     }
 }
 
-fn is_list(cell: &str) -> bool {
+pub fn is_list(cell: &str) -> bool {
     cell.starts_with('[') && cell.ends_with(']')
 }
 

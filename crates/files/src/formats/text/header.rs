@@ -1,6 +1,6 @@
 //! Where a text table's title and header end and its rows begin.
 
-use super::dialect::{Dialect, Line, usual_width};
+use super::dialect::{Dialect, Line, is_list, usual_width};
 use crate::names::{self, Hint};
 
 pub struct Top {
@@ -18,7 +18,9 @@ const DEEPEST_HEADER: usize = 10;
 pub fn find(lines: &[Line], dialect: Dialect) -> Top {
     let width = usual_width(lines);
     let body: Vec<&Line> = lines[lines.len() / 2..].iter().filter(|line| line.cells.len() == width).collect();
-    let value = |cell: &str| dialect.number(cell).filter(|_| !cell.is_empty());
+    // A vector counts as a number here.
+    let number = |cell: &str| dialect.number(cell).or(is_list(cell).then_some(0.5));
+    let value = |cell: &str| number(cell).filter(|_| !cell.is_empty());
     let share = |column: usize, test: &dyn Fn(f64) -> bool| {
         body.iter().filter(|line| value(&line.cells[column]).is_some_and(test)).count() as f64
             / body.len().max(1) as f64
@@ -32,7 +34,7 @@ pub fn find(lines: &[Line], dialect: Dialect) -> Top {
     let is_row = |line: &Line| {
         let cells = || numeric.iter().filter_map(|&column| line.cells.get(column));
         let numbers = cells().filter(|cell| value(cell).is_some()).count();
-        let texts = cells().filter(|cell| dialect.number(cell).is_none()).count();
+        let texts = cells().filter(|cell| number(cell).is_none()).count();
         match () {
             () if numeric.is_empty() => line.cells.len() == width && is_full(line),
             // A number on a line of its own, such as a year, is part of the title.
@@ -78,9 +80,10 @@ pub fn find(lines: &[Line], dialect: Dialect) -> Top {
 
 /// Whether a line is a header such as `,0,1,2`, which pandas writes for columns without names.
 fn numbers_columns(line: &Line, dialect: Dialect, has_fractions: bool) -> bool {
-    let numbers: Vec<&String> =
-        line.cells.iter().filter(|cell| !cell.is_empty() && dialect.number(cell).is_some()).collect();
-    let counts_from = |first: usize| numbers.iter().enumerate().all(|(i, cell)| **cell == (first + i).to_string());
-    let is_telling = numbers.len() >= 5 || numbers.len() >= 2 && has_fractions || line.cells[0].is_empty();
+    let numbers: Vec<f64> =
+        line.cells.iter().filter(|cell| !cell.is_empty()).filter_map(|cell| dialect.number(cell)).collect();
+    let counts_from = |first: usize| numbers.iter().enumerate().all(|(i, &number)| number == (first + i) as f64);
+    let is_plain = line.cells.iter().all(|cell| !cell.contains(['.', ',']));
+    let is_telling = numbers.len() >= 5 || numbers.len() >= 2 && has_fractions && is_plain || line.cells[0].is_empty();
     is_telling && !numbers.is_empty() && (counts_from(0) || counts_from(1))
 }
