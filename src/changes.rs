@@ -20,12 +20,16 @@ pub enum Change {
     ForgetChoices,
 }
 
+fn comes_from_a_drop(choice: &Choice) -> bool {
+    matches!(choice, Choice::LabelsFile(_))
+}
+
 impl Loaded {
     fn has(&self, role: Role) -> bool {
         self.reading.arrays.iter().any(|array| array.role == role)
     }
 
-    pub fn has_layers(&self) -> bool {
+    fn has_layers(&self) -> bool {
         self.has(Role::Layer)
     }
 
@@ -37,6 +41,15 @@ impl Loaded {
         self.has_layers() && self.has_labels()
     }
 
+    fn awaits_labels_like(&self, other: &Self) -> bool {
+        self.has_layers() && !self.has_labels() && self.reading.rows == other.reading.rows
+    }
+
+    /// Whether the user has changed how the files are read. Dropping labels does not count.
+    pub fn has_choices(&self) -> bool {
+        !self.dataset.choices.iter().all(comes_from_a_drop)
+    }
+
     /// Whether these are other data than `earlier`, and not the same with a file or a choice changed.
     pub fn replaces(&self, earlier: &Self) -> bool {
         !self.dataset.files.iter().any(|file| earlier.dataset.files.contains(file))
@@ -46,7 +59,9 @@ impl Loaded {
     fn without(&self, unwanted: impl Fn(&str) -> bool) -> Dataset {
         let gone = |array: &String| self.reading.arrays.iter().any(|info| info.name == *array && unwanted(&info.file));
         let mut dataset = self.dataset.clone();
-        dataset.files.retain(|file| !unwanted(&file.name));
+        // Stray files go too: the rail does not list them, so nobody could remove them.
+        let is_listed = |name: &String| self.reading.files.iter().any(|file| file.name == *name);
+        dataset.files.retain(|file| is_listed(&file.name) && !unwanted(&file.name));
         dataset.choices.retain(|choice| match choice {
             Choice::LabelsFile(file) => !unwanted(file),
             Choice::Role { array, .. } => !gone(array),
@@ -93,8 +108,13 @@ pub async fn apply(
     let dataset = match last {
         Change::Drop(files) => {
             let alone = open(Dataset { files: files.clone(), choices: Vec::new() }).await;
-            if alone.as_ref().is_ok_and(Loaded::is_complete) {
-                return alone;
+            match &alone {
+                // A table of labels may have numeric columns too, and so look complete.
+                Ok(dropped) if dropped.is_complete() && earlier.is_empty() && loaded.awaits_labels_like(dropped) => {
+                    return open(loaded.relabelled_by(dropped)).await.or(alone);
+                }
+                Ok(dropped) if dropped.is_complete() => return alone,
+                _ => {}
             }
             let before = before().await;
             match &alone {
@@ -114,7 +134,11 @@ pub async fn apply(
             dataset.choices.push(choice.clone());
             dataset
         }
-        Change::ForgetChoices => Dataset { choices: Vec::new(), ..before().await.dataset },
+        Change::ForgetChoices => {
+            let mut dataset = before().await.dataset;
+            dataset.choices.retain(comes_from_a_drop);
+            dataset
+        }
     };
     if dataset.files.is_empty() { Ok(Loaded::default()) } else { open(dataset).await }
 }
@@ -122,12 +146,14 @@ pub async fn apply(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use eulerscope_types::{ArrayInfo, Scaling};
+    use eulerscope_types::{ArrayInfo, FileInfo, Scaling};
     use futures::executor::block_on;
 
-    /// Reads a file by its name: `x` is a layer, `y` is labels, and `!` is damage.
+    /// Reads a file by its name: `x` is a layer, `y` is labels, `+` is more rows, and `!` is damage.
     async fn open(dataset: Dataset) -> Result<Loaded, String> {
-        let mut reading = Reading::default();
+        let info = |file: &FileKey| FileInfo { name: file.name.clone(), format: String::new(), bytes: 0 };
+        let rows = if dataset.files.iter().any(|file| file.name.contains('+')) { 2 } else { 1 };
+        let mut reading = Reading { files: dataset.files.iter().map(info).collect(), rows, ..Reading::default() };
         for (file, letter) in dataset.files.iter().flat_map(|file| file.name.chars().map(move |letter| (file, letter)))
         {
             let role = match letter {
@@ -178,7 +204,14 @@ mod tests {
         assert_eq!(files_after(&["x", "y1", "y2"]), ["x", "y2"]);
         assert_eq!(after(&[drop_of("xy"), drop_of("y")]).unwrap().choices, [Choice::LabelsFile("y".into())]);
         assert_eq!(files_after(&["x1", "y", "x2"]), ["x2"]);
-        assert_eq!(files_after(&["x", "xy"]), ["xy"]);
+        assert_eq!(files_after(&["xy1", "xy2"]), ["xy2"]);
+    }
+
+    #[test]
+    fn a_complete_file_labels_waiting_layers_only_if_their_rows_agree() {
+        let waiting = block_on(apply(&Loaded::default(), &[drop_of("x")], &open)).unwrap();
+        let file_count = |name| block_on(apply(&waiting, &[drop_of(name)], &open)).unwrap().dataset.files.len();
+        assert_eq!(["xy", "xy+"].map(file_count), [2, 1]);
     }
 
     #[test]

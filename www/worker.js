@@ -2,11 +2,13 @@
 import { reportCrashes } from './crashes.js';
 import init, { cancelAddress, initThreadPool, run, watchThreads } from './eulerscope-worker.js';
 
+/** Each thread holds a test's working memory, so more than this are used only on request. */
+const MOST_THREADS_UNASKED = 8;
 const MOST_THREADS = 64;
 
 function poolSize() {
   const asked = Math.floor(Number(new URL(location.href).searchParams.get('threads')));
-  return Math.min(asked >= 1 ? asked : navigator.hardwareConcurrency, MOST_THREADS);
+  return asked >= 1 ? Math.min(asked, MOST_THREADS) : Math.min(navigator.hardwareConcurrency, MOST_THREADS_UNASKED);
 }
 
 async function start() {

@@ -5,6 +5,7 @@ use crate::files;
 use crate::state::App;
 use eulerscope_report::grouped;
 use eulerscope_types::FileKey;
+use leptos::html::{Details, Select};
 use leptos::{ev::Event, prelude::*};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 
@@ -34,7 +35,7 @@ pub fn select<T: Clone + PartialEq + Send + Sync + 'static>(
 ) -> AnyView {
     let (values, names): (Vec<T>, Vec<String>) = options.into_iter().unzip();
     let values = StoredValue::new(values);
-    let list = NodeRef::<leptos::html::Select>::new();
+    let list = NodeRef::<Select>::new();
     // An effect, because a property would be set before the options exist.
     Effect::new(move || {
         let current = current();
@@ -102,9 +103,12 @@ pub fn number_table(headings: &[&'static str], rows: AnyView) -> AnyView {
 
 /// A folded section whose body is built only while it is open.
 pub fn folded(summary: impl IntoView + 'static, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
-    let open = RwSignal::new(false);
+    let (open, details) = (RwSignal::new(false), NodeRef::<Details>::new());
+    let look = move || open.set(details.get_untracked().is_some_and(|details| details.open()));
+    // Leptos reuses the element when a view is rebuilt, so it may be open from the start.
+    details.on_load(move |_| look());
     view! {
-        <details on:toggle=move |event: Event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
+        <details node_ref=details on:toggle=move |_| look()>
             <summary>{summary}</summary>
             {move || open.get().then(&body)}
         </details>

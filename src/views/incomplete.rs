@@ -45,13 +45,24 @@ pub fn NoLabels(app: App) -> impl IntoView {
         let figure = app.results.scatter.with(|scatter| layer_figure(scatter.as_ref()?))?;
         Some(view! { <Plot figure title="The layer" caption="Its rows, on their first two principal axes." /> })
     };
+    let offers = move || {
+        let offers = app.reading(|reading| reading.label_offers.clone());
+        (!offers.is_empty()).then(|| {
+            view! {
+                <p class="hint">"Or, if the order tells the classes:"</p>
+                {answer_buttons(app, offers)}
+            }
+        })
+    };
     view! {
         <LayerHeading app title="Unlabelled rows" />
         <p class="finding">"Drop the labels of these rows to test which classes are separated."</p>
-        <div class="buttons">
-            <FilePicker app label="Choose a labels file" change=Change::Drop />
-            {move || answer_buttons(app, app.reading(|reading| reading.label_offers.clone()))}
+        <div class="unlabelled">
+            <div class="ways">
+                <FilePicker app label="Choose a labels file" change=Change::Drop />
+                {offers}
+            </div>
+            {scatter}
         </div>
-        <div class="layer-scatter">{scatter}</div>
     }
 }

@@ -39,7 +39,7 @@ test('a setting out of range is refused, and its field shows the one in use', as
 
 test('the rail says how an array was read, and changes its reduction, axes and scaling', async (t) => {
   const page = await open(t);
-  await drop(page, fixtures('tokens.npy', 'labels.npy'));
+  await drop(page, [npy('tokens.npy', [90, 4, 8], (_, noise) => 9 * noise), npy('labels.npy', [90], (row) => row % 3)]);
   assert.match(await page.innerText('.files'), /averaged/);
   const averaged = await cells(page);
   await unfold(page, 'tokens');
@@ -80,7 +80,7 @@ test('many classes start on the largest, and can be chosen up to 100', async (t)
   const page = await open(t);
   await drop(page, [table({ classes: numbered(101), rows: 8 })]);
   assert.match(await page.innerText('main'), /12 largest of 101/);
-  await unfold(page, 'Classes');
+  await unfold(page, 'Classes:');
   await press(page, '100 largest');
   assert.equal(await page.locator('[data-verdict]').count(), 4950);
   assert.ok(await page.getByRole('checkbox', { name: '100', exact: true }).isDisabled());
@@ -132,11 +132,30 @@ test('the keyboard opens a certificate and reads its figure', async (t) => {
   await page.locator('[data-classes][tabindex="0"]').focus();
   for (const key of ['ArrowUp', 'ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
   assert.equal(await page.innerText('.pair-name'), '1 and 2');
-  assert.match(await page.getAttribute(':focus', 'aria-label'), /^1 and 2: \w.*, fewer than 200 points$/);
+  assert.match(await page.getAttribute(':focus', 'title'), /^1 and 2: \w.*, fewer than 200 points$/);
   assert.match(await page.innerText(':focus'), /\*\n[✓○▲◇]/);
   await page.keyboard.press('Tab');
   await page.keyboard.press('ArrowRight');
   assert.match(await page.innerText('.readout'), /^r = 0\nobserved: 0/);
+});
+
+test('the figures follow the selected pair and the colour scheme', async (t) => {
+  const page = await open(t);
+  await drop(page, SMALL);
+  const pictures = () =>
+    page.$$eval('canvas', async (plots) => {
+      // A canvas is drawn in the frame after it is laid out.
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      return plots.map((plot) => plot.toDataURL());
+    });
+  const seen = [];
+  for (const classes of ['0,1', '1,2']) {
+    await page.click(`[data-classes="${classes}"]`);
+    seen.push(...(await pictures()));
+  }
+  await page.emulateMedia({ colorScheme: 'dark' });
+  seen.push(...(await pictures()));
+  assert.equal(new Set(seen).size, 9);
 });
 
 test('a phone scrolls only downwards, and figures have its density', async (t) => {

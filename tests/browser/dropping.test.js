@@ -28,7 +28,7 @@ test('a lone layer shows its scatter and asks for labels, which complete it and 
   assert.deepEqual(await pairs(page), NUMBERED_PAIRS);
   await drop(page, fixtures('labels_unicode.npy'));
   assert.deepEqual(await pairs(page), ['cat,dog', 'cat,émeu', 'dog,émeu']);
-  assert.deepEqual(await page.locator('.file strong').allTextContents(), ['plain.npy', 'labels_unicode.npy']);
+  assert.deepEqual(await page.locator('.file strong').allTextContents(), ['labels_unicode.npy', 'plain.npy']);
 });
 
 test('a second drop need not wait for the first', async (t) => {

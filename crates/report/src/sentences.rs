@@ -113,10 +113,10 @@ pub fn caveats(test: &Test, settings: &Settings) -> Vec<String> {
     let mut caveats: Vec<String> = Vec::new();
     match test.verdict {
         Some(Verdict::Separated) => {
-            caveats.push("Separated does not mean disjoint: the quotient says how much overlap is left.".into());
+            caveats.push("“Separated” does not mean disjoint: the quotient says how much overlap is left.".into());
         }
         Some(Verdict::NotCertified) => {
-            caveats.push("Not certified is no evidence of overlap: more points might tell the classes apart.".into());
+            caveats.push("“Not certified” is no evidence of overlap: more points might tell the classes apart.".into());
         }
         _ => {}
     }

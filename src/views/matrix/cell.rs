@@ -30,7 +30,7 @@ pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl Into
     let (focused, open, tab_stop) = (cursor.focused, cursor.open.clone(), cursor.tab_stop.clone());
     let (name, key) = (pair_name(&classes), classes.join(","));
     let test = Signal::derive(move || Some(finished.get()?.test));
-    let description = Signal::derive(move || describe(&name, test.get().as_deref(), &app.settings.read_untracked()));
+    let description = move || describe(&name, test.get().as_deref(), &app.settings.read_untracked());
     let quotient = move || Some(test.get()?.quotient.map(|quotient| quotient.to_string()).unwrap_or_default());
     let colours = move || {
         let [fill, text] = quotient_colours(test.get()?.quotient?).map(css);
@@ -45,7 +45,6 @@ pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl Into
             data-quotient=quotient
             style=colours
             title=description
-            aria-label=description
             aria-selected=move || open.selected(&Some(pair)).to_string()
             tabindex=move || if tab_stop.selected(&pair) { 0 } else { -1 }
             on:focus=move |_| focused.set(Some(pair))

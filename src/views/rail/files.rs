@@ -46,7 +46,7 @@ pub fn Files(app: App) -> impl IntoView {
         {notes}
         <div class="buttons">
             <FilePicker app label="Add files" change=Change::Add />
-            <Show when=move || !app.loaded.read().dataset.choices.is_empty()>
+            <Show when=move || app.loaded.read().has_choices()>
                 <button on:click=move |_| app.change(Change::ForgetChoices)>"Undo my choices"</button>
             </Show>
         </div>

@@ -40,7 +40,7 @@ const SEED: Typed = Typed {
 };
 const FDR: Typed = Typed {
     label: "False discovery rate, q",
-    hint: "The expected share of certificates that are wrong.",
+    hint: "Bounds the expected share of false certificates.",
     show: |settings| settings.fdr.to_string(),
     read: |settings, text| Some(Settings { fdr: text.parse().ok()?, ..settings }),
 };
@@ -57,8 +57,7 @@ const PROJECTIONS: [(Projection, &str); 2] =
     [(Projection::Pair, "for each pair"), (Projection::Layer, "one for the layer")];
 const SAMPLES: [(Sample, &str); 3] =
     [(Sample::Random, "random rows"), (Sample::First, "first rows"), (Sample::All, "all rows")];
-const ADJUSTMENTS: [(Adjustment, &str); 2] =
-    [(Adjustment::Bh, "Benjamini–Hochberg"), (Adjustment::By, "Benjamini–Yekutieli")];
+const ADJUSTMENTS: [(Adjustment, &str); 2] = [(Adjustment::Bh, "BH"), (Adjustment::By, "BY")];
 
 fn typed(app: App, Typed { label, hint, show, read }: Typed) -> AnyView {
     let problem = RwSignal::new(None::<String>);
@@ -143,7 +142,7 @@ pub fn SettingsForm(app: App) -> impl IntoView {
                 {listed(
                     app,
                     "Adjustment",
-                    "Yekutieli's holds under any dependence.",
+                    "Benjamini–Hochberg, or Benjamini–Yekutieli for any dependence.",
                     &ADJUSTMENTS,
                     |settings| &mut settings.adjustment,
                 )}
