@@ -3,8 +3,6 @@
 //! A linear algebra library would do these in another order on each processor, and where two variances are close,
 //! that turns the axes. Here every sum runs in one fixed order, in doubles, over rows stored in singles.
 
-#![expect(clippy::needless_range_loop, reason = "`zip` is not reliably inlined into code for wider vectors")]
-
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rayon::prelude::*;
 
