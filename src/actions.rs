@@ -5,7 +5,7 @@ use crate::family::Family;
 use crate::files::Picked;
 use crate::message_of;
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, Event, FileKey, LayerReport, Note, PairsRequest, Reply, Settings, Task};
+use eulerscope_types::{Dataset, Event, FileKey, LayerReport, Note, LayerRequest, Reply, Settings, Task};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
@@ -191,7 +191,7 @@ impl App {
         self.results.layer.set(Some(layer.into()));
         self.results.blank();
         let (classes, settings) = (self.chosen_classes.get_untracked(), self.settings.get_untracked());
-        match self.run(dataset.clone(), Task::Pairs(PairsRequest { layer: layer.into(), classes, settings })).await? {
+        match self.run(dataset.clone(), Task::Pairs(LayerRequest { layer: layer.into(), classes, settings })).await? {
             Reply::Pairs(report) => Ok(report),
             _ => Err(WRONG_REPLY.into()),
         }

@@ -29,10 +29,12 @@ def describe(archive, layer, classes):
     gap = np.sum((a.mean(0) - b.mean(0)) ** 2)
     fisher = gap / ((np.trace(np.cov(a.T)) + np.trace(np.cov(b.T))) / 2)
     across, raw_across = cdist(a, b).mean(), cdist(raw_a, raw_b)
+    variances = PCA(svd_solver="full").fit(archive[layer].astype(float)).explained_variance_
     probe = LogisticRegression(C=1, tol=1e-12, solver="newton-cholesky")
     return {
         "layer": layer,
         "classes": [str(c) for c in classes],
+        "effective_rank": variances.sum() ** 2 / np.sum(variances**2),
         "values": {
             "/cheap/fisher_ratio": fisher,
             "/cheap/mean_distance_ratio": fisher**0.5,
@@ -42,6 +44,8 @@ def describe(archive, layer, classes):
             "/projection/variance_kept": pca.explained_variance_ratio_.sum(),
             "/projection/mean_gap_kept": gap / np.sum((raw_a.mean(0) - raw_b.mean(0)) ** 2),
             "/unprojected/neighbour_rate": neighbour_rate(rows, labels),
+            "/unprojected/first_contact": raw_across.min() / 2,
+            "/unprojected/tightness": cdist(a, b).min() / raw_across.min(),
             "/unprojected/scale_window": np.percentile(raw_across, 1) / raw_across.min() - 1,
         },
     }

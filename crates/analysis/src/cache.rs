@@ -1,38 +1,49 @@
 //! Finished tests, kept so that nothing is computed twice.
 
+use crate::analyses::FoldValues;
+use crate::job::Key;
+use crate::runner::Tests;
 use eulerscope_types::{Evidence, Settings, Test};
 use std::collections::HashMap;
 
 /// Past this, the runs that were used longest ago are dropped.
 const BYTES_KEPT: usize = 64 << 20;
 
-/// By the places of the two classes.
-pub type Finished = HashMap<[usize; 2], (Test, Evidence)>;
+/// What is known of one layer under some settings.
+#[derive(Default)]
+pub struct Run {
+    pub tests: Tests,
+    pub folds: HashMap<Key, Vec<FoldValues>>,
+}
 
 #[derive(Default)]
 pub struct Cache {
     /// By layer and settings, the latest last.
-    runs: Vec<((usize, Settings), Finished)>,
+    runs: Vec<((usize, Settings), Run)>,
 }
 
 impl Cache {
-    pub fn run(&mut self, layer: usize, settings: &Settings) -> &mut Finished {
-        // These two only bear on the verdicts, which are not kept.
-        let Settings { fdr, adjustment, .. } = Settings::default();
-        let key = (layer, Settings { fdr, adjustment, ..settings.clone() });
+    pub fn run(&mut self, layer: usize, settings: &Settings) -> &mut Run {
+        // The first two only bear on the verdicts, which are not kept. The others are part of each job's key.
+        let Settings { fdr, adjustment, relabelings, fold_relabelings, .. } = Settings::default();
+        let key = (layer, Settings { fdr, adjustment, relabelings, fold_relabelings, ..settings.clone() });
         let known = self.runs.iter().position(|(other, _)| *other == key).map(|place| self.runs.remove(place));
-        while self.runs.iter().flat_map(|(_, finished)| finished.values()).map(bytes).sum::<usize>() > BYTES_KEPT {
-            self.runs.remove(0);
-        }
-        &mut self.runs.push_mut(known.unwrap_or((key, Finished::new()))).1
+        let mut bytes = 0;
+        let latest_that_fit = self.runs.iter().rev().take_while(|(_, run)| {
+            bytes += run.tests.values().map(test_bytes).sum::<usize>();
+            bytes += run.folds.values().map(|folds| size_of_val(&folds[..])).sum::<usize>();
+            bytes <= BYTES_KEPT
+        });
+        let dropped = self.runs.len() - latest_that_fit.count();
+        self.runs.drain(..dropped);
+        &mut self.runs.push_mut(known.unwrap_or((key, Run::default()))).1
     }
 }
 
-fn bytes((test, Evidence { null_masses, band, scatter }): &(Test, Evidence)) -> usize {
-    let scatter = size_of_val(&scatter.points[..]) + size_of_val(&scatter.rows[..]);
-    size_of_val(test)
-        + size_of_val(&test.profile[..])
-        + size_of_val(&null_masses[..])
-        + size_of_val(&band[..])
-        + scatter
+fn test_bytes((test, evidence): &(Test, Evidence)) -> usize {
+    /// Its place in the scatter, its row, and its two measures as an example.
+    const POINT: usize = 40;
+    let ids: usize = evidence.ids.iter().map(|id| size_of::<String>() + id.len()).sum();
+    let curves = size_of_val(&test.profile[..]) + size_of_val(&evidence.band[..]);
+    size_of_val(test) + curves + size_of_val(&evidence.null_masses[..]) + POINT * evidence.simplices.len() + ids
 }

@@ -1,14 +1,38 @@
 //! Which classes an analysis compares.
 
 use crate::Error;
-use eulerscope_types::{ClassInfo, DEFAULT_CLASSES, MAX_CLASSES, Note};
+use eulerscope_types::{
+    ClassInfo, DEFAULT_CLASSES, DEFAULT_SPECTRUM_CLASSES, MAX_CLASSES, MAX_SPECTRUM_CLASSES, MAX_TRIPLE_CLASSES, Note,
+};
 use std::cmp::Reverse;
 
 /// Names listed in a message, before the rest are only counted.
 const LISTED: usize = 20;
 
-/// The places in `classes` of the `wanted` ones, or else of the largest, ascending.
-pub fn choose(classes: &[ClassInfo], wanted: Option<&[String]>) -> Result<(Vec<usize>, Option<Note>), Error> {
+/// How many classes an analysis takes.
+pub struct Limits {
+    least: usize,
+    usual: usize,
+    most: usize,
+}
+
+pub const FOR_PAIRS: Limits = Limits { least: 2, usual: DEFAULT_CLASSES, most: MAX_CLASSES };
+pub const FOR_TRIPLES: Limits = Limits { least: 3, usual: DEFAULT_CLASSES, most: MAX_TRIPLE_CLASSES };
+pub const FOR_SPECTRUM: Limits = Limits { least: 2, usual: DEFAULT_SPECTRUM_CLASSES, most: MAX_SPECTRUM_CLASSES };
+
+pub struct Chosen {
+    /// Among all the classes, ascending.
+    pub places: Vec<usize>,
+    pub names: Vec<String>,
+    pub notes: Vec<Note>,
+}
+
+/// The `wanted` classes, or else the largest.
+pub fn choose(
+    classes: &[ClassInfo],
+    wanted: Option<&[String]>,
+    Limits { least, usual, most }: Limits,
+) -> Result<Chosen, Error> {
     if classes.is_empty() {
         return Err(Error::Refused("There are no labels, so there are no classes to compare.".into()));
     }
@@ -23,18 +47,19 @@ pub fn choose(classes: &[ClassInfo], wanted: Option<&[String]>) -> Result<(Vec<u
         None => {
             let mut by_size: Vec<usize> = (0..classes.len()).collect();
             by_size.sort_by_key(|&place| Reverse(classes[place].rows));
-            by_size.truncate(DEFAULT_CLASSES);
+            by_size.truncate(usual);
             by_size
         }
     };
     places.sort_unstable();
     places.dedup();
-    if !(2..=MAX_CLASSES).contains(&places.len()) {
-        return Err(Error::Refused(format!("Choose from 2 to {MAX_CLASSES} classes, not {}.", places.len())));
+    if !(least..=most).contains(&places.len()) {
+        return Err(Error::Refused(format!("This takes from {least} to {most} classes, not {}.", places.len())));
     }
     let partial = wanted.is_none() && places.len() < classes.len();
     let note = partial.then_some(Note::LargestClasses { taken: places.len(), of: classes.len() });
-    Ok((places, note))
+    let names = places.iter().map(|&place| classes[place].name.clone()).collect();
+    Ok(Chosen { places, names, notes: note.into_iter().collect() })
 }
 
 /// "a, b and c", or "a, b, … and 7 more".

@@ -2,14 +2,15 @@
 //!
 //! Files are read, and events emitted, only on the thread that calls the session. The rest runs on rayon's pool.
 
+mod analyses;
 mod cache;
 mod census;
 mod classes;
-mod pair;
-mod pairs;
-mod ranking;
+mod job;
+mod layer;
 mod repeats;
 mod rows;
+mod runner;
 mod session;
 mod survey;
 mod watch;

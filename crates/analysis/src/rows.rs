@@ -13,6 +13,8 @@ pub const MAX_VALUES: u64 = if usize::BITS == 32 { 400_000_000 } else { 2_000_00
 
 pub struct Rows {
     by_number: BTreeMap<usize, Row>,
+    /// Empty where the data has none.
+    ids: BTreeMap<usize, String>,
     /// What a length of 1 in these rows is in the layer's own terms.
     pub unit: f64,
 }
@@ -43,7 +45,17 @@ impl Rows {
             let values = if as_stored { values } else { scale(values, scaling, census, &mut scaled) };
             by_number.insert(number, Row::new(values));
         })?;
-        Ok(Self { by_number, unit: if scaling == Scaling::None { census.unit } else { 1.0 } })
+        let ids = dataset.ids().iter().flat_map(|ids| numbers.iter().map(|&row| (row, ids[row].clone()))).collect();
+        Ok(Self { by_number, ids, unit: if scaling == Scaling::None { census.unit } else { 1.0 } })
+    }
+
+    /// Rows that come from no file, numbered from 0.
+    pub fn made(rows: impl Iterator<Item = Vec<f64>>) -> Self {
+        Self { by_number: rows.map(|row| Row::new(&row)).enumerate().collect(), ids: BTreeMap::new(), unit: 1.0 }
+    }
+
+    pub fn ids(&self, numbers: &[usize]) -> Vec<String> {
+        numbers.iter().filter_map(|number| self.ids.get(number).cloned()).collect()
     }
 
     pub fn pick(&self, numbers: &[usize]) -> Vec<&Row> {

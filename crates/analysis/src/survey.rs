@@ -48,9 +48,10 @@ impl Survey {
             return Err(not_finite(dataset, layer, &census.bad_rows));
         }
 
-        if census.is_constant() {
-            notes.push(Note::ConstantLayer);
-        } else if settings.sample != Sample::All {
+        notes.extend(census.is_constant().then_some(Note::ConstantLayer));
+        // Where all the rows are the same, it is the layers that are at fault, and not the examples.
+        let all_same = self.repeats.iter().flatten().any(|group| group.len() == usable.len());
+        if settings.sample != Sample::All && !all_same {
             let groups: Vec<_> = self.repeats.iter().flatten().filter(|group| usable[group[0]]).cloned().collect();
             let surplus = sample::surplus(&groups, settings.seed);
             surplus.iter().for_each(|&row| usable[row] = false);

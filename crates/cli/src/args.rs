@@ -2,10 +2,10 @@
 
 use crate::choices::ChoiceFlags;
 use clap::{Args, Parser, Subcommand, value_parser};
-use eulerscope_types::{Adjustment, Projection, Sample, Settings, name_of, named};
+use eulerscope_types::{Adjustment, Projection, Sample, Settings, named};
 use std::path::PathBuf;
 
-/// Which classes a network pulls apart, and in which layer, with statistical certificates
+/// Which classes a network pulls apart, in which layer and at which epoch, with statistical certificates
 #[derive(Parser)]
 #[command(name = "eulerscope", version)]
 pub struct Arguments {
@@ -17,8 +17,18 @@ pub struct Arguments {
 pub enum Command {
     /// Test every pair of classes in every layer
     Pairs(Pairs),
+    /// Follow the pairs through the layers, and test each change
+    Depth(Depth),
+    /// Test each layer's change from one checkpoint to the next
+    Training(Training),
+    /// Test the change between two layers, checkpoints or models
+    Compare(Compare),
+    /// Test every triple of classes, beside its pairs
+    Triples(Triples),
+    /// Measure the regions that at least 2, 3, … of up to 10 classes cover
+    Spectrum(Spectrum),
     /// Show how the files are read
-    Inspect(Files),
+    Inspect(Inspect),
 }
 
 #[derive(Args)]
@@ -26,6 +36,107 @@ pub struct Files {
     /// Files or folders with activations and labels
     #[arg(required = true)]
     pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub reading: ReadingFlags,
+}
+
+#[derive(Args)]
+pub struct Pairs {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub examples: Examples,
+    /// Add each quotient's spread over 10 other samples
+    #[arg(long)]
+    pub redraws: bool,
+    /// Add how the ranking of the pairs holds up over other numbers of points and dimensions
+    #[arg(long)]
+    pub stability: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Depth {
+    #[command(flatten)]
+    pub files: Files,
+    /// The checkpoint whose layers to follow [default: the last]
+    #[arg(long, value_name = "NAME", conflicts_with = "layer")]
+    pub checkpoint: Option<String>,
+    #[command(flatten)]
+    pub folds: Folds,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Training {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub folds: Folds,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A file or a folder
+    pub before: PathBuf,
+    /// Another, with the same examples, or the same one again
+    pub after: PathBuf,
+    /// The layer of AFTER to set against the one --layer of BEFORE [default: its namesake]
+    #[arg(long, value_name = "NAME", requires = "layer")]
+    pub after_layer: Option<String>,
+    #[command(flatten)]
+    pub folds: Folds,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Triples {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub examples: Examples,
+    /// Skip the null floor, which is measured for 4 classes or more
+    #[arg(long)]
+    pub no_floor: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Spectrum {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Examples {
+    /// List the N rows that do most to make each overlap
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    pub examples: usize,
+}
+
+#[derive(Args)]
+pub struct Folds {
+    /// Folds of a paired test, from 2 to 16
+    #[arg(long, value_name = "F", default_value_t = Settings::default().folds)]
+    pub folds: usize,
+}
+
+#[derive(Args)]
+pub struct ReadingFlags {
     /// Take the labels from this file
     #[arg(long, value_name = "FILE")]
     pub labels: Option<PathBuf>,
@@ -36,60 +147,77 @@ pub struct Files {
     pub choices: ChoiceFlags,
 }
 
+/// What every analysis takes.
 #[derive(Args)]
-pub struct Pairs {
+pub struct Common {
     /// Analyse only this layer; may be repeated
     #[arg(long, value_name = "NAME")]
     pub layer: Vec<String>,
-    /// The classes to compare [default: all, or the 12 largest]
+    /// The classes to compare [default: the 12 largest; 5 for the spectrum]
     #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
     pub classes: Vec<String>,
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     #[command(flatten)]
-    pub files: Files,
+    pub reading: ReadingFlags,
     #[command(flatten, next_help_heading = "The test")]
     pub settings: SettingFlags,
 }
 
 #[derive(Args)]
 pub struct SettingFlags {
-    /// Points per class, from 2 to 2000
+    /// Points per class, from 2 to 2000; a fold takes at most 100
     #[arg(long, value_name = "M", default_value_t = Settings::default().points)]
     points: usize,
-    /// Dimensions of the projection, from 1 to 6
-    #[arg(long, value_name = "D", default_value_t = Settings::default().dims)]
-    dims: usize,
-    /// Random relabelings, from 0 (the profile only) to 9999
-    #[arg(long, value_name = "B", default_value_t = Settings::default().relabelings)]
-    relabelings: usize,
-    /// Fit the principal axes on each pair's rows, or once on the layer's
+    /// Dimensions of the projection, from 1 to 6 [default: 5; 4 for triples and the spectrum]
+    #[arg(long, value_name = "D")]
+    dims: Option<usize>,
+    /// Random relabelings, from 0 (the profile only) to 9999 [default: 199; 19 for folds; 99 or 19 for the spectrum]
+    #[arg(long, value_name = "B")]
+    relabelings: Option<usize>,
+    /// Fit the axes on each test's rows, or once on the layer's [default: pair; layer for triples and the spectrum]
     #[arg(long, value_name = "pair|layer", value_parser = named::<Projection>)]
-    #[arg(default_value = name_of(Settings::default().projection))]
-    projection: Projection,
-    /// Which rows of each class to take
+    projection: Option<Projection>,
+    /// Which rows of each class to take [default: random]
     #[arg(long, value_name = "random|first|all", value_parser = named::<Sample>)]
-    #[arg(default_value = name_of(Settings::default().sample))]
-    sample: Sample,
+    sample: Option<Sample>,
     /// Seed of the sample and the relabelings
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     seed: u32,
     /// False discovery rate
     #[arg(long, value_name = "Q", default_value_t = Settings::default().fdr)]
     fdr: f64,
-    /// Adjust p-values by Benjamini–Hochberg or Benjamini–Yekutieli
+    /// Adjust p-values by Benjamini–Hochberg or Benjamini–Yekutieli [default: bh]
     #[arg(long, value_name = "bh|by", value_parser = named::<Adjustment>)]
-    #[arg(default_value = name_of(Settings::default().adjustment))]
-    adjustment: Adjustment,
-    /// The grid's largest radius [default: half the median distance in each pair]
+    adjustment: Option<Adjustment>,
+    /// The grid's largest radius [default: half the median distance in each test]
     #[arg(long, value_name = "R")]
     r_max: Option<f64>,
+    /// Run the control, with the labels dealt out at random
+    #[arg(long)]
+    shuffle_labels: bool,
+    /// Let a sparser class start with larger balls; much slower
+    #[arg(long)]
+    density_offset: bool,
 }
 
 impl SettingFlags {
-    pub fn settings(&self) -> Settings {
-        let Self { points, dims, relabelings, projection, sample, seed, fdr, adjustment, r_max } = *self;
-        Settings { points, dims, relabelings, projection, sample, seed, fdr, adjustment, r_max }
+    /// `defaults`, with what was given.
+    pub fn over(&self, defaults: Settings) -> Settings {
+        Settings {
+            points: self.points,
+            dims: self.dims.unwrap_or(defaults.dims),
+            relabelings: self.relabelings.unwrap_or(defaults.relabelings),
+            projection: self.projection.unwrap_or(defaults.projection),
+            sample: self.sample.unwrap_or(defaults.sample),
+            seed: self.seed,
+            fdr: self.fdr,
+            adjustment: self.adjustment.unwrap_or(defaults.adjustment),
+            r_max: self.r_max,
+            shuffle_labels: self.shuffle_labels,
+            density_offset: self.density_offset,
+            ..defaults
+        }
     }
 }

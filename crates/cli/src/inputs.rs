@@ -1,14 +1,15 @@
 //! From paths to an open session.
 
-use crate::args::Files;
+use crate::args::ReadingFlags;
 use anyhow::{Result, anyhow};
 use eulerscope_analysis::{Input, Session, Watch};
 use eulerscope_types::Choice;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-pub fn open(arguments: &Files, watch: &dyn Watch) -> Result<Session> {
-    let given: Vec<PathBuf> = arguments.files.iter().map(|path| located(path)).collect::<Result<_>>()?;
+/// The session, and for each of `paths` the names of its files there.
+pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> Result<(Session, Vec<Vec<String>>)> {
+    let given: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect::<Result<_>>()?;
     // Files are named from the folder that holds all that was given, as if dropped on the page together.
     let mut shared = given[0].ancestors().skip(1).filter(|folder| given.iter().all(|path| path.starts_with(folder)));
     let folder = shared.next().unwrap_or(Path::new(""));
@@ -35,7 +36,9 @@ pub fn open(arguments: &Files, watch: &dyn Watch) -> Result<Session> {
     }
     choices.extend(arguments.choices.choices());
     let inputs: Vec<Input> = named.iter().map(|(path, name)| Input::from_path(path, name)).collect::<Result<_, _>>()?;
-    Ok(Session::open(&inputs, &choices, watch)?)
+    let files_of =
+        |given: &PathBuf| named.iter().filter(|file| file.0.starts_with(given)).map(|file| file.1.clone()).collect();
+    Ok((Session::open(&inputs, &choices, watch)?, given.iter().map(files_of).collect()))
 }
 
 /// An absolute path. A link to a file keeps its own name, which may name a layer.

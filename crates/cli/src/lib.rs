@@ -2,14 +2,17 @@
 
 mod args;
 mod choices;
+mod commands;
+mod examples;
 mod inputs;
-mod inspect;
 mod output;
-mod pairs;
 mod progress;
+mod text;
+mod work;
 
 use args::{Arguments, Command};
 use clap::Parser;
+use commands::{compare, depth, inspect, pairs, spectrum, triples};
 use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
@@ -18,6 +21,11 @@ use std::process::ExitCode;
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Arguments::parse_from(words).command {
         Command::Pairs(arguments) => pairs::run(&arguments),
+        Command::Depth(arguments) => depth::run(&arguments),
+        Command::Training(arguments) => compare::training(&arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Triples(arguments) => triples::run(&arguments),
+        Command::Spectrum(arguments) => spectrum::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
     };
     match outcome {

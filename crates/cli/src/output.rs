@@ -13,10 +13,11 @@ pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()>
     lines.into_iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line.as_ref())))
 }
 
-pub fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> io::Result<()> {
+pub fn table(heads: &[&str], rows: impl Iterator<Item = impl AsRef<[String]>>) -> io::Result<()> {
     let mut table = TabWriter::new(io::stdout());
-    for row in [heads.map(String::from)].into_iter().chain(rows) {
-        writeln!(table, "  {}", row.map(|cell| printable(&cell)).join("\t"))?;
+    writeln!(table, "  {}", heads.join("\t"))?;
+    for row in rows {
+        writeln!(table, "  {}", row.as_ref().iter().map(|cell| printable(cell)).collect::<Vec<_>>().join("\t"))?;
     }
     table.flush()
 }

@@ -24,9 +24,9 @@ impl Terminal {
         Self { bar, layers_after: AtomicUsize::new(0), warning: Once::new() }
     }
 
-    pub fn begin_layer(&self, name: &str, place: usize, layers: usize) {
-        self.bar.set_prefix(format!("{} ({}/{layers})  ", printable(name), place + 1));
-        self.layers_after.store(layers - place - 1, Relaxed);
+    pub fn begin(&self, title: &str, layers_after: usize) {
+        self.bar.set_prefix(format!("{}  ", printable(title)));
+        self.layers_after.store(layers_after, Relaxed);
     }
 
     /// Clears the bar, until the next event.

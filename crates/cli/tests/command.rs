@@ -3,6 +3,8 @@ use std::fs;
 use std::process::{Command, Output};
 
 const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../files/tests/fixtures/formats");
+const RESNET: &str = "../../../../../www/samples/resnet18.npz";
+const RUN: &str = "../../../../../www/samples/mlp_run";
 
 fn run(words: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_eulerscope")).args(words).current_dir(FORMATS).output().unwrap()
@@ -14,12 +16,20 @@ fn printed(words: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn json_of(command: &str, words: &[&str]) -> Value {
+    serde_json::from_str(&printed(&[&[command, "--json"], words].concat())).unwrap()
+}
+
 fn report(words: &[&str]) -> Value {
-    serde_json::from_str(&printed(&[&["pairs", "--json"], words].concat())).unwrap()
+    json_of("pairs", words)
 }
 
 fn refusal(words: &[&str]) -> String {
-    let output = run(&[&["pairs"], words].concat());
+    refusal_of("pairs", words)
+}
+
+fn refusal_of(command: &str, words: &[&str]) -> String {
+    let output = run(&[&[command], words].concat());
     assert!(!output.status.success(), "{words:?}");
     String::from_utf8(output.stderr).unwrap()
 }
@@ -44,8 +54,7 @@ fn the_json_has_the_names_that_scripts_rely_on() {
 
 #[test]
 fn threads_change_nothing() {
-    let resnet = "../../../../../www/samples/resnet18.npz";
-    let on = |threads| report(&[resnet, "--layer", "layer4", "--classes", "4,7,9", "--threads", threads]);
+    let on = |threads| report(&[RESNET, "--layer", "layer4", "--classes", "4,7,9", "--threads", threads]);
     assert_eq!(on("1"), on("2"));
 }
 
@@ -56,7 +65,7 @@ fn every_format_gives_the_plain_files_profiles() {
     let names: Vec<String> = names.filter(|name| !["bad", "README.md"].contains(&name.as_str())).collect();
     assert!(names.len() >= 33);
     for name in &names {
-        let reading: Value = serde_json::from_str(&printed(&["inspect", "--json", name])).unwrap();
+        let reading = json_of("inspect", &[name]);
         let partner = match (reading["layers"] == json!([]), reading["classes"] == json!([])) {
             (true, _) => &["plain.npy"][..],
             (_, true) => &["--labels", "labels.npy"],
@@ -132,4 +141,72 @@ fn odd_class_names_can_be_chosen_and_stay_text() {
         let text = printed(&[command, path]);
         assert!(text.contains("[2Jred") && !text.contains('\u{1b}'));
     }
+}
+
+fn names(list: &Value, key: &str) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn compare_has_the_names_that_scripts_rely_on() {
+    let (before, after) = (format!("{RUN}/epoch_0.npz"), format!("{RUN}/epoch_10.npz"));
+    let forward = json_of("compare", &[&before, &after, "--classes", "4,9", "--points", "40"]);
+    assert_eq!(names(&forward["layers"], "name"), ["fc1", "fc2", "fc3"]);
+    let test = &forward["layers"][2]["tests"][0];
+    assert_eq!(
+        (&test["classes"], &test["verdict"], &test["p"]),
+        (&json!(["4", "9"]), &json!("decreased"), &json!(2.0 / 256.0))
+    );
+    for folds in [&test["before"], &test["after"], &test["scale_free"]["before"], &test["scale_free"]["after"]] {
+        assert_eq!(folds.as_array().unwrap().len(), 8);
+    }
+    assert!(test["difference"].as_f64() < test["interval"][1].as_f64() && test["scale_free"]["p"].is_f64());
+
+    let backward = json_of("compare", &[&after, &before, "--classes", "4,9", "--points", "40", "--layer", "fc3"]);
+    assert_eq!(
+        (each(&backward, 0, "verdict"), &each(&backward, 0, "after")[0]),
+        (vec![json!("increased")], &test["before"])
+    );
+    assert!(refusal_of("compare", &[&before, RESNET]).contains("labels differ"));
+}
+
+#[test]
+fn two_layers_compare_alike_within_a_file_and_in_depth() {
+    let within =
+        json_of("compare", &[RESNET, RESNET, "--classes", "4,9", "--layer", "stem", "--after-layer", "layer1"]);
+    let depth = json_of("depth", &[RESNET, "--classes", "4,9", "--relabelings", "9"]);
+    assert_eq!(names(&depth["layers"], "name"), ["stem", "layer1", "layer2", "layer3", "layer4"]);
+    assert_eq!(within["layers"][0], depth["steps"][0]);
+    assert!(refusal_of("compare", &[RESNET, RESNET, "--layer", "fc"]).contains("stem, layer1"));
+}
+
+#[test]
+fn training_goes_from_each_checkpoint_to_the_next() {
+    let words = [RUN, "--layer", "fc3", "--classes", "4,9", "--points", "20"];
+    assert_eq!(names(&json_of("training", &words)["layers"], "after"), ["epoch_1/fc3", "epoch_2/fc3", "epoch_10/fc3"]);
+    assert!(
+        printed(&[&["training"], &words[..]].concat()).contains("epoch_0/fc3 → epoch_1/fc3: of 1 pair, 1 decreased")
+    );
+    assert!(refusal_of("training", &[RESNET]).contains("two checkpoints"));
+}
+
+#[test]
+fn triples_and_the_spectrum_have_defaults_of_their_own() {
+    let words = [RESNET, "--layer", "layer4", "--classes", "2,4,6,8", "--points", "30"];
+    let (triples, spectrum) = (json_of("triples", &words), json_of("spectrum", &words));
+    for (report, relabelings) in [(&triples, 199), (&spectrum, 99)] {
+        let settings = ["dims", "projection", "relabelings"].map(|key| report["settings"][key].clone());
+        assert_eq!(settings, [json!(4), json!("layer"), json!(relabelings)]);
+    }
+    assert!(each(&triples, 0, "ratio").iter().all(Value::is_f64) && each(&triples, 0, "verdict").len() == 4);
+    assert_eq!(triples["floor"]["ratios"].as_array().unwrap().len(), 80);
+    assert_eq!(spectrum["layers"][0]["floors"][2]["level"], 4);
+}
+
+#[test]
+fn examples_are_listed_with_their_ids() {
+    let report = report(&["plain.npy", "labels_projector.tsv", "--examples", "3"]);
+    let examples = each(&report, 0, "examples").remove(0);
+    let by_row = examples.as_array().unwrap().iter().map(|example| format!("{}.png", example["row"]));
+    assert_eq!((names(&examples, "id"), examples.as_array().unwrap().len()), (by_row.collect(), 3));
 }

@@ -1,9 +1,9 @@
 //! Plain measures of how far two classes are apart. The first `split` points are the first class.
 
 use crate::cloud::{Point, centroid, distance_sq, scatter};
-use crate::order::quantile;
 use crate::{Cloud, probe};
-use eulerscope_types::{CheapStatistics, Unprojected};
+use eulerscope_types::{CheapStatistics, mean};
+use std::ops::Range;
 
 const NEIGHBOURS: usize = 5;
 
@@ -19,23 +19,9 @@ pub fn statistics(cloud: &Cloud, split: usize, unit: f64) -> CheapStatistics {
         fisher_ratio,
         mean_distance_ratio: fisher_ratio.map(f64::sqrt),
         energy_distance: (2.0 * across - mean_distance(first, first) - mean_distance(second, second)) / across,
-        neighbour_rate: neighbour_rate(cloud.points().len(), split, |a, b| cloud.distance_sq(a, b)),
+        neighbour_rate: neighbour_rate(&[split, second.len()], |a, b| cloud.distance_sq(a, b)),
         probe_error: probe::error(cloud, split, unit),
     }
-}
-
-/// Measures on `count` points that are known by their distances.
-pub fn unprojected(count: usize, split: usize, distance_sq: impl Fn(usize, usize) -> f64 + Copy) -> Unprojected {
-    let across = (0..split).flat_map(|a| (split..count).map(move |b| distance_sq(a, b).sqrt()));
-    Unprojected {
-        neighbour_rate: neighbour_rate(count, split, distance_sq),
-        scale_window: scale_window(&mut across.collect::<Vec<_>>()),
-    }
-}
-
-fn scale_window(across: &mut [f64]) -> Option<f64> {
-    let floor = [0.0, 0.001].into_iter().filter_map(|share| quantile(across, share)).find(|&floor| floor > 0.0)?;
-    Some(quantile(across, 0.01)? / floor - 1.0)
 }
 
 fn mean_distance(from: &[Point], to: &[Point]) -> f64 {
@@ -43,11 +29,17 @@ fn mean_distance(from: &[Point], to: &[Point]) -> f64 {
     total / (from.len() * to.len()) as f64
 }
 
+pub(crate) fn neighbour_rate(sizes: &[usize], distance_sq: impl Fn(usize, usize) -> f64) -> f64 {
+    mean(neighbour_rates(sizes, distance_sq)).expect("there are points")
+}
+
+/// For each point of classes that come one after the other, the share of its nearest neighbours in other classes.
+///
 /// Points at the same distance as the last neighbour share its place, so that the order of the rows is of no account.
-fn neighbour_rate(count: usize, split: usize, distance_sq: impl Fn(usize, usize) -> f64) -> f64 {
-    let neighbours = NEIGHBOURS.min(count - 1);
-    let mut distances = vec![0.0; count];
-    let mut foreign_neighbours = |point: usize| {
+pub fn neighbour_rates(sizes: &[usize], distance_sq: impl Fn(usize, usize) -> f64) -> Vec<f64> {
+    let count: usize = sizes.iter().sum();
+    let (neighbours, mut distances) = (NEIGHBOURS.min(count - 1), vec![0.0; count]);
+    let mut rate = |(point, class): (usize, Range<usize>)| {
         let mut nearest = [f64::INFINITY; NEIGHBOURS];
         for (other, distance) in distances.iter_mut().enumerate() {
             *distance = if other == point { f64::INFINITY } else { distance_sq(point, other) };
@@ -56,11 +48,12 @@ fn neighbour_rate(count: usize, split: usize, distance_sq: impl Fn(usize, usize)
                 nearest.sort_unstable_by(f64::total_cmp);
             }
         }
-        let last = nearest[neighbours - 1];
-        let foreign = if point < split { &distances[split..] } else { &distances[..split] };
+        let (last, own) = (nearest[neighbours - 1], &distances[class]);
         let closer = |among: &[f64]| among.iter().filter(|&&distance| distance < last).count() as f64;
         let level = |among: &[f64]| among.iter().filter(|&&distance| distance == last).count() as f64;
-        closer(foreign) + (neighbours as f64 - closer(&nearest)) * level(foreign) / level(&distances)
+        let kin = closer(own) + (neighbours as f64 - closer(&nearest)) * level(own) / level(&distances);
+        (neighbours as f64 - kin) / neighbours as f64
     };
-    (0..count).map(&mut foreign_neighbours).sum::<f64>() / (count * neighbours) as f64
+    let classes = sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)..*end));
+    classes.flat_map(|class| class.clone().map(move |point| (point, class.clone()))).map(&mut rate).collect()
 }

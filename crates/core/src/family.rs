@@ -13,7 +13,7 @@ pub fn judge(tests: &mut [Test], settings: &Settings) -> Option<Note> {
     };
     let (mut down, mut up) = (adjusted(|test| test.p_down), adjusted(|test| test.p_up));
     let members = down.len();
-    let passes = |p: Option<f64>| p.is_some_and(|p| p <= settings.fdr * ROUNDING);
+    let passes = |p: Option<f64>| p.is_some_and(|p| passes(p, settings));
     for test in &mut *tests {
         test.p_down_adjusted = test.p_down.and_then(|_| down.next());
         test.p_up_adjusted = test.p_up.and_then(|_| up.next());
@@ -29,17 +29,25 @@ pub fn judge(tests: &mut [Test], settings: &Settings) -> Option<Note> {
     let least = Some(1.0 / (1 + settings.relabelings) as f64);
     let held_back =
         |test: &&Test| test.verdict == Some(Verdict::NotCertified) && (test.p_down == least || test.p_up == least);
-    let pairs = tests.iter().filter(held_back).count();
-    (pairs > 0).then(|| Note::TooFewRelabelings { pairs, needed: relabelings_needed(members, pairs, settings) })
+    let tests = tests.iter().filter(held_back).count();
+    (tests > 0).then(|| Note::TooFewRelabelings { tests, needed: relabelings_needed(members, tests, settings) })
+}
+
+pub(crate) fn passes(adjusted: f64, settings: &Settings) -> bool {
+    adjusted <= settings.fdr * ROUNDING
+}
+
+/// How many of a family's members must have a p-value of `p` for them to pass.
+pub(crate) fn least_together(p: f64, members: usize, settings: &Settings) -> usize {
+    (p * inflation(members, settings.adjustment) / (settings.fdr * ROUNDING)).ceil() as usize
 }
 
 /// The least B of the form 100n − 1 at which one member alone can pass. Where that is past the limit, the limit,
 /// if the `held_back` members can pass together there.
 fn relabelings_needed(members: usize, held_back: usize, settings: &Settings) -> Option<usize> {
-    let for_one = inflation(members, settings.adjustment) / (settings.fdr * ROUNDING);
     let most = *RELABELINGS.end();
-    let possible = for_one / held_back as f64 <= (most + 1) as f64 && settings.relabelings < most;
-    possible.then(|| ((for_one.ceil() as usize).min(most).next_multiple_of(100) - 1).min(most))
+    let possible = least_together(1.0 / (most + 1) as f64, members, settings) <= held_back;
+    possible.then(|| (least_together(1.0, members, settings).next_multiple_of(100) - 1).min(most))
 }
 
 /// What the least p-value is multiplied by.

@@ -48,6 +48,6 @@ impl Grid {
 }
 
 /// The median of the square roots.
-fn median_root(mut squares: Vec<f64>) -> Option<f64> {
+pub(crate) fn median_root(mut squares: Vec<f64>) -> Option<f64> {
     straddle(&mut squares, 0.5).map(|(low, high, _)| low.sqrt().midpoint(high.sqrt()))
 }

@@ -4,15 +4,19 @@
 
 pub mod cheap;
 mod cloud;
+pub mod density;
+pub mod dominance;
 pub mod family;
 mod grid;
 mod guard;
 pub mod order;
+pub mod paired;
 pub mod pca;
 pub mod permutation;
 mod probe;
 pub mod profile;
 pub mod random;
+pub mod reach;
 pub mod sample;
 
 pub use cloud::Cloud;

@@ -13,6 +13,32 @@ pub(crate) fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
     straddle(values, share).map(|(low, high, weight)| low + weight * (high - low))
 }
 
+pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    quantile(&mut Vec::from_iter(values), 0.5)
+}
+
+/// The exact one-sided Mann–Whitney test that `low` lies below `high`, ties included. None if either is empty.
+///
+/// Its cost grows with the square of the length of `high`, which should be the shorter.
+pub fn mann_whitney(low: &[f64], high: &[f64]) -> Option<f64> {
+    if low.is_empty() || high.is_empty() {
+        return None;
+    }
+    let count = low.len() + high.len();
+    let ranks: Vec<usize> = centred_ranks(&[high, low].concat()).iter().map(|r| (r + count as f64) as usize).collect();
+    // `ways[n][sum]` counts the choices of n ranks with that sum.
+    let mut ways = vec![vec![0.0; 2 * count * high.len() + 1]; high.len() + 1];
+    ways[0][0] = 1.0;
+    for &rank in &ranks {
+        for chosen in (0..high.len()).rev() {
+            let (fewer, more) = ways.split_at_mut(chosen + 1);
+            more[0][rank..].iter_mut().zip(&fewer[chosen]).for_each(|(more, fewer)| *more += fewer);
+        }
+    }
+    let (ways, observed) = (&ways[high.len()], ranks[..high.len()].iter().sum());
+    Some(ways[observed..].iter().sum::<f64>() / ways.iter().sum::<f64>())
+}
+
 /// Spearman's rank correlation, with equal values sharing their mean rank. None if either side is constant.
 pub fn spearman(x: &[f64], y: &[f64]) -> Option<f64> {
     let (x, y) = (centred_ranks(x), centred_ranks(y));

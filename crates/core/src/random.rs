@@ -3,6 +3,7 @@
 //! A seed must give the same draws in every release and on every machine. Only ChaCha's raw words are promised
 //! to do so, hence the draws are made from them here and not by `rand`.
 
+use nalgebra::ComplexField;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
@@ -28,6 +29,12 @@ impl Stream {
     /// Uniform on [0, 1).
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Standard normal, by Box and Muller. `ComplexField` gives the same bits on every platform.
+    pub fn normal(&mut self) -> f64 {
+        let radius = (-2.0 * ComplexField::ln(1.0 - self.unit())).sqrt();
+        radius * ComplexField::cos(std::f64::consts::TAU * self.unit())
     }
 
     /// Puts a uniform sample of `count` items first. A smaller count gives a prefix of the same sample.

@@ -17,10 +17,9 @@ pub fn of_class(mut rows: Vec<usize>, class: &str, sample: Sample, points: usize
     rows
 }
 
-/// How many points a test takes from classes that have `available` each.
-pub fn sizes(available: &[usize], sample: Sample) -> Vec<usize> {
-    let smallest = available.iter().copied().min().unwrap_or(0);
-    available.iter().map(|&count| if sample == Sample::All { count } else { smallest }).collect()
+/// What a test takes of a class's `drawn` rows, when its classes have `available` each.
+pub fn for_test(drawn: &[usize], available: impl Iterator<Item = usize>, sample: Sample) -> &[usize] {
+    if sample == Sample::All { drawn } else { &drawn[..available.fold(drawn.len(), usize::min)] }
 }
 
 /// Up to `count` of `rows`, in ascending order.

@@ -1,6 +1,6 @@
 //! The projection, on matrices built from known singular vectors.
 
-use eulerscope_core::pca::{Axes, Gram, Row};
+use eulerscope_core::pca::{Axes, Gram, Row, effective_rank};
 use eulerscope_core::random::Stream;
 use nalgebra::DMatrix;
 
@@ -21,7 +21,7 @@ fn summary(rows: &[Row], dims: usize) -> (usize, bool) {
     let rows: Vec<&Row> = rows.iter().collect();
     let gram = Gram::new(&rows, &|_| true).unwrap();
     let axes = Axes::fit(&rows, Some(&gram), dims, &|_| true).unwrap();
-    let summary = axes.summary(&rows, &gram, &axes.project(&rows).0, rows.len() / 2);
+    let summary = axes.summary(&rows, &gram, &axes.project(&rows).0, &[rows.len()]);
     (summary.dims, summary.well_defined)
 }
 
@@ -72,4 +72,13 @@ fn the_bits_do_not_depend_on_the_threads() {
         pool.install(|| Axes::fit(&rows, None, 5, &|_| true).unwrap().project(&rows))
     };
     assert_eq!(on(1), on(3));
+}
+
+#[test]
+fn the_effective_rank_follows_from_the_variances() {
+    for (count, features) in [(50, 21), (21, 50)] {
+        let (rows, _) = built(count, features, &[3.0, 2.0, 1.0]);
+        let rank = effective_rank(&rows.iter().collect::<Vec<_>>(), &|_| true).unwrap().unwrap();
+        assert!((rank - 14.0 * 14.0 / 98.0).abs() < 1e-12);
+    }
 }

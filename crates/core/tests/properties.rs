@@ -1,6 +1,6 @@
 //! The engine against brute force on tiny clouds, and its invariances.
 
-use eulerscope_core::profile::{Profile, Profiles, profiles};
+use eulerscope_core::profile::{Floor, Growth, Profile, profiles};
 use eulerscope_core::random::Stream;
 use eulerscope_core::{Cloud, Grid};
 use nalgebra::{DMatrix, DVector};
@@ -31,10 +31,19 @@ fn example(points: std::ops::Range<usize>) -> impl Strategy<Value = Example> {
 }
 
 impl Example {
-    fn run(&self, widening: f64) -> (Grid, Profiles) {
+    fn run(&self, widening: f64) -> (Grid, Vec<Floor>) {
         let cloud = Cloud::new(self.rows[0].len(), &self.rows);
         let grid = Grid { r_max: widening * Grid::spanning(&cloud).unwrap().r_max };
-        (grid, profiles(&cloud, self.classes, &self.labelings, grid, &|_| true).unwrap())
+        (
+            grid,
+            profiles(&cloud, self.classes, &self.labelings, Growth { grid, density_offset: false }, &|_| true)
+                .unwrap()
+                .floors,
+        )
+    }
+
+    fn curves(&self) -> Vec<Vec<Profile>> {
+        self.run(1.0).1.into_iter().map(|floor| floor.curves).collect()
     }
 }
 
@@ -60,13 +69,19 @@ fn enclosing_radii(rows: &[Vec<f64>]) -> Vec<f64> {
     radii
 }
 
-/// The subsets that hold every class, with their signs: inclusion–exclusion over Čech complexes cancels the rest.
-fn meetings<'a>(radii: &'a [f64], labels: &'a [u8], classes: usize) -> impl Iterator<Item = (f64, i32)> + 'a {
-    let has_all = move |subset: &usize| {
-        (0..classes as u8).all(|class| labels.iter().enumerate().any(|(i, &y)| y == class && subset >> i & 1 == 1))
+/// The radius and weight of each subset in the region that `level` classes cover.
+///
+/// By the nerve theorem, an intersection of n classes counts the subsets with exactly those classes, each with the
+/// sign (−1)^(size + n). The floor takes each such intersection with the weight ±C(n − 1, level − 1).
+fn meetings(radii: &[f64], labels: &[u8], level: usize) -> Vec<(f64, i32)> {
+    let meeting = |subset: usize| {
+        let set = labels.iter().enumerate().fold(0u32, |set, (i, &y)| set | (subset as u32 >> i & 1) << y);
+        let n = set.count_ones() as i32;
+        let choices = (1..level as i32).fold(1, |product, i| product * (n - i) / i);
+        let sign = if (subset.count_ones() as usize + level).is_multiple_of(2) { 1 } else { -1 };
+        (n >= level as i32).then_some((radii[subset], sign * choices))
     };
-    let sign = move |subset: usize| if (subset.count_ones() as usize + classes).is_multiple_of(2) { 1 } else { -1 };
-    (1..radii.len()).filter(has_all).map(move |subset| (radii[subset], sign(subset)))
+    (1..radii.len()).filter_map(meeting).collect()
 }
 
 proptest! {
@@ -76,16 +91,18 @@ proptest! {
     fn profiles_equal_brute_force(example in example(4..10), widening in prop::sample::select(vec![1.0, 2.0])) {
         let (grid, found) = example.run(widening);
         let radii = enclosing_radii(&example.rows);
-        for (labels, curve) in example.labelings.iter().zip(&found.curves) {
-            let meetings: Vec<_> = meetings(&radii, labels, example.classes).collect();
-            let chi = |index| meetings.iter().filter(|m| m.0 <= grid.limit(index)).map(|m| m.1).sum();
-            let expected: Profile = std::array::from_fn(chi);
-            prop_assert_eq!(curve, &expected);
-        }
-        let contact = meetings(&radii, &example.labelings[0], example.classes).fold(f64::INFINITY, |r, m| r.min(m.0));
-        match found.first_contact {
-            Some(radius) => prop_assert!((radius - contact).abs() < 1e-8),
-            None => prop_assert!(contact > grid.limit(199)),
+        for (floor, level) in found.iter().zip(2..) {
+            for (labels, curve) in example.labelings.iter().zip(&floor.curves) {
+                let meetings = meetings(&radii, labels, level);
+                let chi = |index| meetings.iter().filter(|m| m.0 <= grid.limit(index)).map(|m| m.1).sum();
+                let expected: Profile = std::array::from_fn(chi);
+                prop_assert_eq!(curve, &expected);
+            }
+            let onset = meetings(&radii, &example.labelings[0], level).iter().fold(f64::INFINITY, |r, m| r.min(m.0));
+            match floor.onset {
+                Some(radius) => prop_assert!((radius - onset).abs() < 1e-8),
+                None => prop_assert!(onset > grid.limit(199)),
+            }
         }
     }
 
@@ -98,7 +115,7 @@ proptest! {
             labels.rotate_left(turn);
             labels.reverse();
         }
-        prop_assert_eq!(example.run(1.0).1.curves, reordered.run(1.0).1.curves);
+        prop_assert_eq!(example.curves(), reordered.curves());
     }
 
     #[test]
@@ -107,6 +124,18 @@ proptest! {
         let rotation = DMatrix::from_fn(dims, dims, |_, _| stream.unit() - 0.5).qr().q();
         let moved = |row: &Vec<f64>| (&rotation * DVector::from_row_slice(row)).iter().map(|x| scale * (x + 7.0)).collect();
         let turned = Example { rows: example.rows.iter().map(moved).collect(), ..example.clone() };
-        prop_assert_eq!(example.run(1.0).1.curves, turned.run(1.0).1.curves);
+        prop_assert_eq!(example.curves(), turned.curves());
+    }
+}
+
+#[test]
+fn labelings_past_one_walk_get_the_same_curves() {
+    let mut stream = Stream::new(0, "many", &[]);
+    let rows: Vec<Vec<f64>> = (0..200).map(|_| vec![stream.unit()]).collect();
+    let labelings = (0..400).map(|_| (0..200).map(|_| stream.below(10) as u8).collect()).collect();
+    let many = Example { rows, classes: 10, labelings };
+    let last = Example { labelings: many.labelings[399..].to_vec(), ..many.clone() };
+    for (all, alone) in many.curves().iter().zip(last.curves()) {
+        assert_eq!(all[399..], alone);
     }
 }

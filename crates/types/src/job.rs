@@ -1,6 +1,6 @@
 //! What the page and its worker say to each other.
 
-use crate::{Choice, Event, LayerReport, PairsRequest, Reading, Scatter};
+use crate::{Choice, Event, LayerReport, LayerRequest, Reading, Scatter};
 use serde::{Deserialize, Serialize};
 
 /// A job names its whole input, so a worker that has just replaced a crashed one can take it.
@@ -30,7 +30,7 @@ pub struct FileKey {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     Open,
-    Pairs(PairsRequest),
+    Pairs(LayerRequest),
     Scatter { layer: String },
 }
 
@@ -39,7 +39,7 @@ pub enum Task {
 pub enum Reply {
     Event(Event),
     Opened(Reading),
-    Pairs(LayerReport),
+    Pairs(Box<LayerReport>),
     Scatter(Scatter),
     Failed(String),
 }

@@ -1,30 +1,67 @@
 //! What a front end asks of the analysis, and what it hears while that runs.
 
-use crate::{Evidence, Settings, Test};
+use crate::{Comparison, Evidence, LayerReport, Reading, Settings, SweepCell, Test};
 use serde::{Deserialize, Serialize};
 
-/// Test every pair of classes in one layer.
+/// An analysis of one layer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PairsRequest {
+pub struct LayerRequest {
     pub layer: String,
     /// By default all classes, or the largest where there are many.
     pub classes: Option<Vec<String>>,
     pub settings: Settings,
 }
 
+/// An analysis of several layers, in this order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeriesRequest {
+    pub layers: Vec<String>,
+    pub classes: Option<Vec<String>>,
+    pub settings: Settings,
+}
+
+/// Paired tests, each from one layer to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompareRequest {
+    pub steps: Vec<[String; 2]>,
+    pub classes: Option<Vec<String>>,
+    pub settings: Settings,
+}
+
+impl SeriesRequest {
+    pub fn of(&self, layer: &str) -> LayerRequest {
+        LayerRequest { layer: layer.into(), classes: self.classes.clone(), settings: self.settings.clone() }
+    }
+}
+
+impl Reading {
+    /// From each layer to its namesake in the next checkpoint that has one, layer by layer.
+    pub fn training_steps(&self) -> Vec<[String; 2]> {
+        let mut layers: Vec<_> = self.layers.iter().collect();
+        layers
+            .sort_by_cached_key(|layer| self.layers.iter().position(|first| first.short_name() == layer.short_name()));
+        let steps = layers.windows(2).filter(|step| step[0].short_name() == step[1].short_name());
+        steps.map(|step| [step[0].name.clone(), step[1].name.clone()]).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     Progress(Progress),
-    /// The classes whose pairs are about to be tested.
+    /// The classes whose pairs or triples are about to be tested.
     Planned(Vec<String>),
     /// One test has finished. It has no verdict yet.
     Tested(Box<Test>, Box<Evidence>),
+    /// Parts of longer analyses, as they finish. Those send neither of the two events above.
+    Layer(Box<LayerReport>),
+    Compared(Box<Comparison>),
+    Swept(SweepCell),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub stage: Stage,
-    /// The finished share of this stage, from 0 to 1.
+    /// The finished share of this stage, from 0 to 1; of the whole, in an analysis of many parts.
     pub fraction: f64,
     /// For this stage; absent until enough has run to tell.
     pub seconds_left: Option<f64>,

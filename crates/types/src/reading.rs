@@ -58,6 +58,14 @@ pub struct LayerInfo {
     pub features: usize,
 }
 
+impl LayerInfo {
+    /// Its name within its checkpoint.
+    pub fn short_name(&self) -> &str {
+        let within = |checkpoint: &String| self.name.strip_prefix(checkpoint)?.strip_prefix('/');
+        self.checkpoint.as_ref().and_then(within).unwrap_or(&self.name)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClassInfo {
     pub name: String,

@@ -1,15 +1,22 @@
 //! The results of an analysis. Serialized, a `Report` is the command's JSON.
 
-use crate::Settings;
+use crate::{Dominance, Example, Ratios, Settings, Spread, Summary, SweepCell};
 use serde::{Deserialize, Serialize};
 
 pub const REPORT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+pub struct Report<Findings> {
     pub version: u32,
     pub settings: Settings,
-    pub layers: Vec<LayerReport>,
+    #[serde(flatten)]
+    pub findings: Findings,
+}
+
+/// Findings that are just a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layers<List> {
+    pub layers: List,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +31,17 @@ pub struct LayerReport {
     pub notes: Vec<Note>,
     /// Empty unless the data has predictions or a confusion matrix.
     pub rankings: Vec<Ranking>,
+    /// These two are checks on request.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub redraws: Vec<Spread>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stability: Vec<SweepCell>,
+    /// In an analysis of depth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<Summary>,
+    /// In a scan of triples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ratios: Option<Ratios>,
 }
 
 /// Something to know about a layer's results. Its `Display` says it in plain words.
@@ -51,11 +69,21 @@ pub enum Note {
         feature: usize,
         share: f64,
     },
-    /// The adjustment held back pairs whose p-value is already the least that B allows.
+    /// The adjustment held back tests whose p-value is already the least that B allows.
     TooFewRelabelings {
-        pairs: usize,
+        tests: usize,
         needed: Option<usize>,
     },
+    /// The adjustment held back pairs at the least p that F allows, where only so many can pass `together`.
+    TooFewFolds {
+        pairs: usize,
+        together: usize,
+    },
+    /// Pairs whose classes are too small to be cut into folds.
+    SmallFolds {
+        pairs: usize,
+    },
+    ShuffledLabels,
 }
 
 /// One permutation test.
@@ -88,6 +116,13 @@ pub struct Test {
     pub unprojected: Option<Unprojected>,
     /// How often the network took one class for the other, where the data says.
     pub confusions: Option<f64>,
+    /// A triple's quotient over the largest of its pairs'. At most 1 is dominated.
+    pub ratio: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dominance: Option<Dominance>,
+    /// The rows that make the overlap, where they were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,7 +163,7 @@ pub struct ProjectionSummary {
     pub dims: usize,
     /// The share of the variance of the test's rows.
     pub variance_kept: f64,
-    /// The share of ‖μ₁−μ₂‖². Absent when the means coincide.
+    /// The share of ‖μ₁−μ₂‖². Absent when the means coincide, and for more than two classes.
     pub mean_gap_kept: Option<f64>,
     /// False when the last axis and the next hold nearly the same variance.
     pub well_defined: bool,
@@ -140,6 +175,12 @@ pub struct Unprojected {
     pub neighbour_rate: f64,
     /// The first percentile of the cross-class distances over their minimum, minus 1.
     pub scale_window: Option<f64>,
+    /// The ambient first contact: half the least distance between the classes.
+    pub first_contact: f64,
+    /// How often a relabeling's is at least as large.
+    pub first_contact_p: Option<f64>,
+    /// The projected first contact over the ambient one.
+    pub tightness: Option<f64>,
 }
 
 /// What a certificate's figures need, beyond its `Test`.
@@ -150,6 +191,10 @@ pub struct Evidence {
     /// At each radius, the 2.5th, 50th and 97.5th percentile of the relabelings' profiles.
     pub band: Vec<[i32; 3]>,
     pub scatter: Scatter,
+    /// For each point of the scatter, as in [`Example`]. Without ids in the data, `ids` is empty.
+    pub simplices: Vec<u32>,
+    pub neighbour_rates: Vec<f64>,
+    pub ids: Vec<String>,
 }
 
 /// Rows on their first two principal axes.

@@ -6,11 +6,18 @@ use std::ops::RangeInclusive;
 pub const POINTS: RangeInclusive<usize> = 2..=2_000;
 pub const DIMS: RangeInclusive<usize> = 1..=6;
 pub const RELABELINGS: RangeInclusive<usize> = 0..=9_999;
+pub const FOLDS: RangeInclusive<usize> = 2..=16;
+/// A fold takes up to the second number of rows a class, and is untestable below the first.
+pub const FOLD_SIZES: RangeInclusive<usize> = 20..=100;
 /// Radii on the grid, from 0 to `r_max` inclusive.
 pub const GRID_POINTS: usize = 200;
 /// An analysis starts on this many of the largest classes.
 pub const DEFAULT_CLASSES: usize = 12;
 pub const MAX_CLASSES: usize = 100;
+/// These make 4,060 triples.
+pub const MAX_TRIPLE_CLASSES: usize = 30;
+pub const DEFAULT_SPECTRUM_CLASSES: usize = 5;
+pub const MAX_SPECTRUM_CLASSES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,6 +36,13 @@ pub struct Settings {
     pub adjustment: Adjustment,
     /// The end of the grid. By default, half the median distance between a test's points.
     pub r_max: Option<f64>,
+    /// Folds of a paired test, F, and the relabelings of each.
+    pub folds: usize,
+    pub fold_relabelings: usize,
+    /// The control: deal the labels out at random before anything else.
+    pub shuffle_labels: bool,
+    /// The variant in which a sparser class starts with larger balls.
+    pub density_offset: bool,
 }
 
 impl Default for Settings {
@@ -43,17 +57,33 @@ impl Default for Settings {
             fdr: 0.05,
             adjustment: Adjustment::Bh,
             r_max: None,
+            folds: 8,
+            fold_relabelings: 19,
+            shuffle_labels: false,
+            density_offset: false,
         }
     }
 }
 
 impl Settings {
+    /// The defaults for triples.
+    pub fn for_triples() -> Self {
+        Self { dims: 4, projection: Projection::Layer, ..Self::default() }
+    }
+
+    /// The defaults for a spectrum, whose cost doubles with each class.
+    pub fn for_spectrum(classes: usize) -> Self {
+        Self { relabelings: if classes <= DEFAULT_SPECTRUM_CLASSES { 99 } else { 19 }, ..Self::for_triples() }
+    }
+
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), String> {
         let counts = [
             ("points per class", self.points, POINTS),
             ("dimensions", self.dims, DIMS),
             ("relabelings", self.relabelings, RELABELINGS),
+            ("folds", self.folds, FOLDS),
+            ("relabelings of a fold", self.fold_relabelings, RELABELINGS),
         ];
         if let Some((name, value, range)) = counts.iter().find(|(_, value, range)| !range.contains(value)) {
             return Err(format!("The {name} must be from {} to {}, not {value}.", range.start(), range.end()));

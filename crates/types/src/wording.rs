@@ -1,6 +1,6 @@
 //! The plain words that the page and the command both use for results.
 
-use crate::{Note, RELABELINGS, Stage, Untestable, Verdict};
+use crate::{FOLD_SIZES, Note, RELABELINGS, Stage, Trend, Untestable, Verdict};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use std::fmt::{self, Display, Formatter};
@@ -36,6 +36,12 @@ impl Display for Verdict {
     }
 }
 
+impl Display for Trend {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(&name_of(self).replace('_', " "))
+    }
+}
+
 impl Display for Untestable {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -54,7 +60,7 @@ impl Display for Stage {
             Self::Checking => "Checking the rows",
             Self::Reading => "Reading the rows",
             Self::Projecting => "Finding the principal axes",
-            Self::Testing => "Testing the pairs",
+            Self::Testing => "Testing",
         })
     }
 }
@@ -78,10 +84,25 @@ impl Display for Note {
                 "Feature {feature} holds {:.0}% of the variance, so distances follow it almost alone.",
                 100.0 * share
             ),
-            Self::TooFewRelabelings { pairs, needed } => {
-                write!(f, "The adjustment holds back {} at the least p that B allows. ", counted(pairs, "pair"))?;
+            Self::ShuffledLabels => {
+                f.write_str("This is the control: the labels were shuffled, so any finding is false.")
+            }
+            Self::TooFewFolds { pairs, together } => write!(
+                f,
+                "The adjustment holds back {} at the least p that the folds allow: it passes none, or at least \
+                 {together}. More folds lower that p.",
+                counted(pairs, "pair")
+            ),
+            Self::SmallFolds { pairs } => write!(
+                f,
+                "{} cannot be tested: a fold needs {} rows of each class. Fewer folds are larger.",
+                counted(pairs, "pair"),
+                FOLD_SIZES.start()
+            ),
+            Self::TooFewRelabelings { tests, needed } => {
+                write!(f, "The adjustment holds back {} at the least p that B allows. ", counted(tests, "test"))?;
                 match needed {
-                    Some(needed) => write!(f, "With {needed} relabelings such a pair can pass."),
+                    Some(needed) => write!(f, "With {needed} relabelings such a test can pass."),
                     None => write!(f, "Even {} relabelings are too few; choose fewer classes.", RELABELINGS.end()),
                 }
             }

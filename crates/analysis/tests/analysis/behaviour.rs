@@ -1,16 +1,7 @@
-use crate::support::{Quiet, noise, npy, pairs, request, session};
+use crate::support::{Quiet, blobs, mapped, npy, pairs, request, session};
 use eulerscope_analysis::{Error, Session, Watch};
-use eulerscope_core::random::Stream;
 use eulerscope_types::{Choice, Event, LayerReport, Note, Sample, Scaling, Settings, Untestable, Verdict};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-/// 30 rows of each class, in turn, with the classes shifted apart.
-fn blobs(classes: usize) -> (Vec<Vec<f64>>, Vec<usize>) {
-    let mut rows = noise(30 * classes, 8, &mut Stream::new(0, "blobs", &[]));
-    let labels: Vec<usize> = (0..rows.len()).map(|row| row % classes).collect();
-    rows.iter_mut().zip(&labels).for_each(|(row, label)| row[label % 8] += 0.3);
-    (rows, labels)
-}
 
 fn analysed(rows: &[Vec<f64>], labels: &[usize], choices: &[Choice]) -> LayerReport {
     pairs(&mut session(&[rows], labels, choices), "fc1", &[], &Settings::default())
@@ -19,10 +10,6 @@ fn analysed(rows: &[Vec<f64>], labels: &[usize], choices: &[Choice]) -> LayerRep
 fn profiles(report: LayerReport) -> Vec<Vec<i32>> {
     assert!(report.tests.iter().all(|test| test.peak > Some(0)));
     report.tests.into_iter().map(|test| test.profile).collect()
-}
-
-fn mapped(rows: &[Vec<f64>], entry: impl Fn(usize, usize, f64) -> f64) -> Vec<Vec<f64>> {
-    rows.iter().enumerate().map(|(i, row)| row.iter().enumerate().map(|(j, &x)| entry(i, j, x)).collect()).collect()
 }
 
 #[test]
@@ -132,7 +119,7 @@ fn impossible_requests_are_refused_with_the_choices() {
     };
     assert_eq!(refusal("fc9", &[], 5), "There is no layer \"fc9\". The layers are fc1.");
     assert_eq!(refusal("fc1", &["0", "7"], 5), "There is no class \"7\". The classes are 0, 1 and 2.");
-    assert_eq!(refusal("fc1", &["0", "0"], 5), "Choose from 2 to 100 classes, not 1.");
+    assert_eq!(refusal("fc1", &["0", "0"], 5), "This takes from 2 to 100 classes, not 1.");
     assert_eq!(refusal("fc1", &[], 7), "The dimensions must be from 1 to 6, not 7.");
 }
 

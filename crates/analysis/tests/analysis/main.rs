@@ -1,4 +1,6 @@
 mod behaviour;
 mod calibration;
+mod changes;
 mod references;
+mod sets;
 mod support;

@@ -1,7 +1,9 @@
 use eulerscope_analysis::{Input, Session, Watch};
 use eulerscope_core::random::Stream;
-use eulerscope_types::{Choice, Event, LayerReport, PairsRequest, Settings};
-use std::sync::Arc;
+use eulerscope_types::{
+    Choice, CompareRequest, Comparison, Event, Evidence, LayerReport, LayerRequest, SeriesRequest, Settings, Test,
+};
+use std::sync::{Arc, Mutex};
 
 pub struct Quiet;
 
@@ -29,9 +31,9 @@ pub fn session(layers: &[&[Vec<f64>]], labels: &[usize], choices: &[Choice]) -> 
     Session::open(&layers.iter().zip(1..).map(layer).chain([labels]).collect::<Vec<_>>(), choices, &Quiet).unwrap()
 }
 
-pub fn request(layer: &str, classes: &[&str], settings: &Settings) -> PairsRequest {
+pub fn request(layer: &str, classes: &[&str], settings: &Settings) -> LayerRequest {
     let classes = (!classes.is_empty()).then(|| classes.iter().map(ToString::to_string).collect());
-    PairsRequest { layer: layer.into(), classes, settings: settings.clone() }
+    LayerRequest { layer: layer.into(), classes, settings: settings.clone() }
 }
 
 /// No classes means the default ones.
@@ -43,4 +45,64 @@ pub fn pairs(session: &mut Session, layer: &str, classes: &[&str], settings: &Se
 pub fn noise(rows: usize, features: usize, stream: &mut Stream) -> Vec<Vec<f64>> {
     let mut entry = |feature: usize| (0..3).map(|_| stream.unit() - 0.5).sum::<f64>() / (4 + feature) as f64;
     (0..rows).map(|_| (0..features).map(&mut entry).collect()).collect()
+}
+
+/// 30 rows of each class.
+pub fn blobs(classes: usize) -> (Vec<Vec<f64>>, Vec<usize>) {
+    shifted(classes, 30, 0.3)
+}
+
+/// The classes take turns, and each is moved along an axis of its own.
+pub fn shifted(classes: usize, size: usize, shift: f64) -> (Vec<Vec<f64>>, Vec<usize>) {
+    let mut rows = noise(size * classes, 8, &mut Stream::new(0, "blobs", &[]));
+    let labels: Vec<usize> = (0..rows.len()).map(|row| row % classes).collect();
+    rows.iter_mut().zip(&labels).for_each(|(row, label)| row[label % 8] += shift);
+    (rows, labels)
+}
+
+pub fn mapped(rows: &[Vec<f64>], entry: impl Fn(usize, usize, f64) -> f64) -> Vec<Vec<f64>> {
+    rows.iter().enumerate().map(|(i, row)| row.iter().enumerate().map(|(j, &x)| entry(i, j, x)).collect()).collect()
+}
+
+pub const RESNET: &str = "www/samples/resnet18.npz";
+
+pub fn path(name: &str) -> String {
+    format!("{}/../../{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn input(name: &str) -> Input {
+    Input::from_path(path(name), name.rsplit('/').next().unwrap()).unwrap()
+}
+
+pub fn resnet() -> Session {
+    Session::open(&[input(RESNET)], &[], &Quiet).unwrap()
+}
+
+pub fn compared(session: &mut Session, sides: [&str; 2], classes: &[&str], settings: &Settings) -> Comparison {
+    let LayerRequest { classes, settings, .. } = request("", classes, settings);
+    session
+        .compare(&CompareRequest { steps: vec![sides.map(String::from)], classes, settings }, &Quiet)
+        .unwrap()
+        .remove(0)
+}
+
+pub fn series(layers: &[&str], classes: &[&str], settings: &Settings) -> SeriesRequest {
+    let LayerRequest { classes, settings, .. } = request("", classes, settings);
+    SeriesRequest { layers: layers.iter().map(ToString::to_string).collect(), classes, settings }
+}
+
+/// Keeps the evidence of each test.
+#[derive(Default)]
+pub struct Witness(pub Mutex<Vec<(Test, Evidence)>>);
+
+impl Watch for Witness {
+    fn emit(&self, event: Event) {
+        if let Event::Tested(test, evidence) = event {
+            self.0.lock().unwrap().push((*test, *evidence));
+        }
+    }
+
+    fn cancelled(&self) -> bool {
+        false
+    }
 }

@@ -24,6 +24,7 @@ const CLOSE_VARIANCE: f64 = 1e-3;
 const DRAWN_AXES: usize = 2;
 
 /// A fitted projection.
+#[derive(Clone)]
 pub struct Axes {
     mean: Vec<f64>,
     /// The first `dims` make the cloud, and the last two the scatter plot.
@@ -37,14 +38,18 @@ impl Axes {
     pub fn fit(rows: &[&Row], gram: Option<&Gram>, dims: usize, pace: Pace) -> Result<Self, Cancelled> {
         let mean = gram.map_or_else(|| mean(rows), |gram| gram.mean.clone());
         let (centred, features) = (Centred { rows, origin: &mean }, mean.len());
+        // XᵀX and XXᵀ have the same variances. The smaller is cheaper, unless the larger is already multiplied out.
+        let by_features = features * if gram.is_some() { 2 } else { 1 } < rows.len();
         let operator = |vectors: &[Entries]| match gram {
+            _ if by_features => centred.transposed_times(&centred.times(vectors)),
             Some(gram) => gram.times(vectors),
             None => centred.times(&centred.transposed_times(vectors)),
         };
         let wanted = dims.max(DRAWN_AXES);
-        let found = leading(rows.len(), wanted, operator, pace)?;
+        let found = leading(if by_features { features } else { rows.len() }, wanted, operator, pace)?;
         let rank = found.values.iter().take_while(|&&value| value > NO_VARIANCE * found.values[0].max(0.0)).count();
-        let images = centred.transposed_times(&interleaved(&found.vectors));
+        let vectors = interleaved(&found.vectors);
+        let images = if by_features { vectors } else { centred.transposed_times(&vectors) };
         let mut principal = Vec::new();
         for axis in 0..rank.min(wanted) {
             principal.extend(orthonormal(picked(&images, axis), &principal));
@@ -72,17 +77,41 @@ impl Axes {
         (Cloud::new(self.dims.max(1), scores), drawn)
     }
 
-    /// What `cloud` keeps of the two classes of `rows`, of which the first `split` are the first.
-    pub fn summary(&self, rows: &[&Row], gram: &Gram, cloud: &Cloud, split: usize) -> ProjectionSummary {
+    /// What `cloud` keeps of `rows`, which come class after class.
+    pub fn summary(&self, rows: &[&Row], gram: &Gram, cloud: &Cloud, sizes: &[usize]) -> ProjectionSummary {
         let points = cloud.points();
-        let kept_gap = distance_sq(&centroid(&points[..split]), &centroid(&points[split..]));
-        let gap: f64 = mean(&rows[..split]).iter().zip(mean(&rows[split..])).map(|(a, b)| (a - b) * (a - b)).sum();
-        let means_differ = gap * rows.len() as f64 > NO_VARIANCE * NO_VARIANCE * gram.scatter();
+        let gap_kept = |split: usize| {
+            let kept = distance_sq(&centroid(&points[..split]), &centroid(&points[split..]));
+            let gap: f64 = mean(&rows[..split]).iter().zip(mean(&rows[split..])).map(|(a, b)| (a - b).powi(2)).sum();
+            (gap * rows.len() as f64 > NO_VARIANCE * NO_VARIANCE * gram.scatter()).then(|| (kept / gap).min(1.0))
+        };
         ProjectionSummary {
             dims: self.dims,
             variance_kept: (scatter(points) / gram.scatter()).min(1.0),
-            mean_gap_kept: means_differ.then(|| (kept_gap / gap).min(1.0)),
+            mean_gap_kept: if let [split, _] = *sizes { gap_kept(split) } else { None },
             well_defined: self.well_defined,
         }
     }
+}
+
+/// (Σλ)² / Σλ² of the rows' covariance. None if they are all the same.
+pub fn effective_rank(rows: &[&Row], pace: Pace) -> Result<Option<f64>, Cancelled> {
+    let origin = mean(rows);
+    let (centred, size) = (Centred { rows, origin: &origin }, origin.len().min(rows.len()));
+    let column = |column: usize| rows.iter().map(|row| row.get(column) - origin[column]).collect();
+    // The trace and the squared norm of the smaller of XᵀX and XXᵀ, eight of its columns at a time.
+    let (mut trace, mut squares) = (0.0, 0.0);
+    for start in (0..size).step_by(rows::BLOCK) {
+        let block = start..size.min(start + rows::BLOCK);
+        let product = match size < rows.len() {
+            true => centred.transposed_times(&interleaved(&block.clone().map(column).collect::<Vec<_>>())),
+            false => centred.times(&interleaved(&block.clone().map(|row| centred.row(row)).collect::<Vec<_>>())),
+        };
+        trace += block.map(|place| product[place][place - start]).sum::<f64>();
+        squares += dot(product.as_flattened(), product.as_flattened());
+        if !pace(start as f64 / size as f64) {
+            return Err(Cancelled);
+        }
+    }
+    Ok((squares > 0.0).then(|| trace * trace / squares))
 }

@@ -102,7 +102,8 @@ impl Frame {
                 columns.coordinates[axis][at] = offset as f32;
                 distance_sq += offset * offset;
             }
-            (columns.site[at], columns.power[at]) = (site as u32, distance_sq as f32);
+            let power = distance_sq + (sites.deficits[site] - sites.deficits[root]);
+            (columns.site[at], columns.power[at]) = (site as u32, power as f32);
             columns.coordinates[bary(0)][at] = 1.0;
             self.len += 1;
         }
@@ -116,6 +117,12 @@ impl Frame {
     #[inline(always)]
     pub fn candidate(&self, place: usize) -> usize {
         self.columns.candidates[place] as usize
+    }
+
+    /// Of the child that has `point` as its apex.
+    #[inline(always)]
+    pub fn radius_sq(&self, point: usize) -> f32 {
+        self.columns.radius_sq[point]
     }
 
     /// Works out each point's child, lists those that may be well-centred with `simplex` as their nearest facet,

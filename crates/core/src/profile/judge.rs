@@ -15,6 +15,8 @@ use std::ops::Range;
 
 /// One simplex in integers costs about as much as this many visits.
 const VISITS_PER_EXACT_SPHERE: usize = 500;
+/// So many from one root are not yet worth a new start.
+const FREE_EXACT_SPHERES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TieBreak {
@@ -49,7 +51,8 @@ pub struct Judge<'a> {
     /// The last spheres built. Questions about one simplex come together.
     bounded: Option<Sphere<'a, Bounded>>,
     exact: Option<Sphere<'a, IBig>>,
-    exact_spheres: usize,
+    /// Since the walk left its root.
+    pub exact_spheres: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -94,7 +97,7 @@ impl<'a> Judge<'a> {
         let heaviest = vertices.sites().map(|site| self.weights.of_site[site]).fold(0.0, f64::max);
         while start < end {
             let middle = start.midpoint(end);
-            let limit_sq = self.sites.grid.limit(middle).powi(2);
+            let limit_sq = self.sites.limit_sq(middle);
             if self.exceeds(vertices, limit_sq) {
                 start = middle + 1;
             } else if self.weights.tie_break == TieBreak::Firm && self.exceeds(vertices, limit_sq - heaviest) {
@@ -109,12 +112,14 @@ impl<'a> Judge<'a> {
 
     #[cold]
     pub fn radius(&mut self, vertices: Vertices) -> f64 {
-        let sphere = self.bounded(vertices);
-        dot(&sphere.offset, &sphere.offset).value.sqrt() / (2.0 * sphere.determinant.value)
+        let (sites, sphere) = (self.sites, self.bounded(vertices));
+        let distance_sq = dot(&sphere.offset, &sphere.offset).value / (2.0 * sphere.determinant.value).powi(2);
+        sites.radius(distance_sq + sites.deficits[sphere.origin])
     }
 
+    /// Judged root by root, so that the outcome does not depend on how threads share them out.
     pub fn keeps_up_with(&self, visits: usize) -> Result<(), Stop> {
-        let swamped = self.exact_spheres * VISITS_PER_EXACT_SPHERE > visits;
+        let swamped = self.exact_spheres > FREE_EXACT_SPHERES + visits / VISITS_PER_EXACT_SPHERE;
         if swamped && self.weights.tie_break == TieBreak::FaintIfFew { Err(Stop) } else { Ok(()) }
     }
 }

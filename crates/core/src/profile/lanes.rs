@@ -5,33 +5,14 @@ use super::sites::Sites;
 /// Lanes in one word of a bit set.
 pub const WORD: usize = u32::BITS as usize;
 
-/// Where a lane's Euler characteristic goes, by inclusion–exclusion: to which curve, and with which sign.
-#[derive(Clone, Copy, Default)]
-pub struct Term(u32);
-
-impl Term {
-    /// The curve of the set of all classes, which every labeling shares.
-    pub const POOLED: usize = 0;
-    /// The curve of the first labeling. The others follow it.
-    pub const OBSERVED: usize = 1;
-
-    fn new(curve: usize, class_set: usize) -> Self {
-        Self((curve as u32) << 1 | class_set.count_ones() & 1)
-    }
-
-    #[inline(always)]
-    pub fn curve(self) -> usize {
-        (self.0 >> 1) as usize
-    }
-
-    #[inline(always)]
-    pub fn sign(self) -> i32 {
-        2 * (self.0 & 1) as i32 - 1
-    }
-}
+/// The sum to which a lane's Euler characteristic is added: that of its labeling's class sets of one size.
+///
+/// Sum 0 is the set of all k classes, which every labeling shares. Each labeling then has sizes 1 to k − 1.
+pub type Term = u32;
 
 pub struct Lanes {
-    pub curves: usize,
+    pub classes: usize,
+    pub sums: usize,
     /// One for each lane, padded to whole words.
     pub terms: Vec<Term>,
     /// For each site, the bit set of the lanes that hold it.
@@ -40,19 +21,20 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(sites: &Sites, classes: usize, labelings: &[Vec<u8>]) -> Self {
-        let everything = (1 << classes) - 1;
-        let pooled = (Term::POOLED, everything, &labelings[0]);
-        let proper = (Term::OBSERVED..).zip(labelings).flat_map(|(c, y)| (1..everything).map(move |set| (c, set, y)));
-        let words = (1 + (everything - 1) * labelings.len()).div_ceil(WORD);
-        let mut terms = vec![Term::default(); words * WORD];
-        let mut members = vec![0; words * sites.points.len()];
-        for (lane, (curve, class_set, labels)) in [pooled].into_iter().chain(proper).enumerate() {
-            terms[lane] = Term::new(curve, class_set);
+        let everything = (1u32 << classes) - 1;
+        let sets_of = |(labeling, labels)| {
+            (1..everything).map(move |set| ((labeling * (classes - 1)) as Term + set.count_ones(), set, labels))
+        };
+        let words = words(classes, labelings.len());
+        let (mut terms, mut members) = (vec![0; words * WORD], vec![0; words * sites.points.len()]);
+        let all = [(0, everything, &labelings[0])].into_iter().chain(labelings.iter().enumerate().flat_map(sets_of));
+        for (lane, (term, class_set, labels)) in all.enumerate() {
+            terms[lane] = term;
             for (site, class) in sites.of_point.iter().zip(labels) {
-                members[site * words + lane / WORD] |= (class_set as u32 >> class & 1) << (lane % WORD);
+                members[site * words + lane / WORD] |= (class_set >> class & 1) << (lane % WORD);
             }
         }
-        Self { curves: Term::OBSERVED + labelings.len(), terms, members }
+        Self { classes, sums: 1 + labelings.len() * (classes - 1), terms, members }
     }
 
     pub fn words(&self) -> usize {
@@ -62,6 +44,11 @@ impl Lanes {
     pub fn holding(&self, site: usize) -> &[u32] {
         &self.members[site * self.words()..][..self.words()]
     }
+}
+
+/// The length of a bit set of all the lanes.
+pub fn words(classes: usize, labelings: usize) -> usize {
+    (1 + ((1 << classes) - 2) * labelings).div_ceil(WORD)
 }
 
 /// The places of the set bits, lowest first.

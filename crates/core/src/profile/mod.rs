@@ -20,7 +20,7 @@ mod sphere;
 mod tally;
 mod walk;
 
-use crate::{Cancelled, Cloud, Grid, Pace};
+use crate::{Cancelled, Cloud, Grid, Pace, density};
 use eulerscope_types::GRID_POINTS;
 use fearless_simd::Level;
 use judge::{TieBreak, Weights};
@@ -32,36 +32,74 @@ use tally::Tally;
 use walk::Walker;
 
 pub const MAX_POINTS: usize = 8192;
+pub const MAX_CLASSES: usize = eulerscope_types::MAX_SPECTRUM_CLASSES;
+/// Words of lanes times points in one walk. More labelings than fit are taken in several.
+const MOST_WORDS: usize = 1 << 21;
 
 /// Δχ at each point of the grid.
 pub type Profile = [i32; GRID_POINTS];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profiles {
-    /// One for each labeling.
-    pub curves: Vec<Profile>,
-    /// The least radius at which all classes of the first labeling meet, if they do within the grid.
-    pub first_contact: Option<f64>,
+    /// For j from 2 to k, the region that at least j classes cover. The last is their intersection.
+    pub floors: Vec<Floor>,
+    /// For each point, the simplices on it that contribute to the first labeling's intersection.
+    pub simplices: Vec<u32>,
 }
 
-/// The Euler characteristic of the intersection of the classes' unions of balls, for each labeling.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Floor {
+    /// One for each labeling.
+    pub curves: Vec<Profile>,
+    /// The least radius at which the region is not empty under the first labeling, if that is within the grid.
+    pub onset: Option<f64>,
+}
+
+/// How the balls grow with the radius r.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Growth {
+    pub grid: Grid,
+    /// Whether a class's squared radius is r² plus its [density offset](crate::density), and not just r².
+    pub density_offset: bool,
+}
+
+/// The Euler characteristics of the regions that the classes' unions of balls share, for each labeling.
 ///
-/// A labeling gives each point a class below `classes`. The cloud has at most [`MAX_POINTS`] points. They may
-/// repeat, or lie on common spheres and planes. Time and memory grow with 2^`classes`.
+/// A labeling gives each point a class below `classes`, which is from 2 to [`MAX_CLASSES`]. The cloud has at most
+/// [`MAX_POINTS`] points. They may repeat, or lie on common spheres and planes. Time grows with 2^`classes`.
 pub fn profiles(
     cloud: &Cloud,
     classes: usize,
     labelings: &[Vec<u8>],
-    grid: Grid,
+    growth: Growth,
     pace: Pace,
 ) -> Result<Profiles, Cancelled> {
-    let sites = Sites::new(cloud, grid);
-    let lanes = Lanes::new(&sites, classes, labelings);
+    let points = cloud.points().len();
+    // Offsets change the geometry with each labeling, so then no two can share a walk.
+    let walks = match growth.density_offset {
+        true => labelings.len(),
+        false => (lanes::words(classes, labelings.len()) * points).div_ceil(MOST_WORDS),
+    };
+    let batches = labelings.chunks(labelings.len().div_ceil(walks));
+    let count = batches.len() as f64;
+    let mut found = batches.enumerate().map(|(done, batch)| {
+        let offsets = if growth.density_offset { density::offsets(cloud, &batch[0]) } else { vec![0.0; points] };
+        let sites = Sites::new(cloud, &offsets, growth.grid);
+        walk(&sites, &Lanes::new(&sites, classes, batch), &|fraction| pace((done as f64 + fraction) / count))
+    });
+    let first = found.next().expect("there is a labeling")?;
+    found.try_fold(first, |mut all, more| {
+        all.floors.iter_mut().zip(more?.floors).for_each(|(floor, more)| floor.curves.extend(more.curves));
+        Ok(all)
+    })
+}
+
+fn walk(sites: &Sites, lanes: &Lanes, pace: Pace) -> Result<Profiles, Cancelled> {
     // Most clouds have no ties and finish at the first attempt. The last attempt never gives up.
     for tie_break in [TieBreak::FaintIfFew, TieBreak::Firm, TieBreak::Faint] {
-        let job = Job::new(&sites, &lanes, tie_break, pace);
+        let job = Job::new(sites, lanes, tie_break, pace);
         match job.run(Level::new()) {
-            Ok(tally) => return Ok(tally.into_profiles(sites.scale)),
+            Ok(tally) => return Ok(tally.into_profiles(sites)),
             Err(_) if job.cancelled.load(Relaxed) => break,
             Err(Stop) => {}
         }
@@ -114,7 +152,7 @@ impl<'a> Job<'a> {
             },
         );
         let tallies = walkers.filter_map(|walker| walker.map(|walker| walker.map(|w| w.into_tally())).transpose());
-        tallies.try_reduce_with(|a, b| Ok(a.merged(&b))).unwrap_or_else(|| Ok(Tally::new(self.lanes)))
+        tallies.try_reduce_with(|a, b| Ok(a.merged(&b))).unwrap_or_else(|| Ok(Tally::new(self.sites, self.lanes)))
     }
 
     /// Reports progress, and learns whether to go on.

@@ -43,20 +43,21 @@ pub struct Simplex {
 }
 
 impl Simplex {
-    pub fn vertex() -> Self {
-        let mut vertex = Self::default();
+    pub fn vertex(deficit: f64, rounding: f32) -> Self {
+        let mut vertex = Self { radius_sq: deficit as f32, error: 4.0 * rounding, ..Self::default() };
         vertex.centre[0] = 1.0;
         vertex
     }
 
-    /// Whether the centre is inside, and nearest to the facet without the last vertex. None if too close to tell.
+    /// Whether the centre is inside and, unless in an edge, nearest to the facet without the last vertex.
+    /// None if too close to tell.
     #[inline(always)]
     pub fn follows_parent(&self, vertices: usize) -> Option<bool> {
         let depth = |i: usize| self.centre[i] / self.inv_height_sq[i].sqrt();
         let last = depth(vertices - 1);
         let mut lead = last;
         for i in 0..vertices - 1 {
-            let gap = depth(i) - last;
+            let gap = if vertices == 2 { depth(i) } else { depth(i) - last };
             lead = if gap < lead { gap } else { lead };
         }
         (lead * lead > self.error * self.power_error()).then_some(lead > 0.0)

@@ -13,7 +13,7 @@ pub struct Sphere<'a, T> {
     weights: &'a [f64],
     pub vertices: Vertices,
     /// The first vertex.
-    origin: usize,
+    pub origin: usize,
     pub determinant: T,
     /// 2Δ times the centre's offset from the first vertex.
     pub offset: Vector<T>,
@@ -83,17 +83,17 @@ impl<'a, T: Number> Sphere<'a, T> {
                 *along = T::from_lengths(to, 1).minus(&T::from_lengths(from, 1));
             }
         }
-        let weight = T::from_lengths(self.weights[site], 2).minus(&T::from_lengths(self.weights[self.origin], 2));
-        let lift = dot(&edge[..dims], &edge).minus(&weight);
+        let gap = |of: &[f64]| T::from_lengths(of[site], 2).minus(&T::from_lengths(of[self.origin], 2));
+        let lift = dot(&edge[..dims], &edge).plus(&gap(&self.sites.deficits)).minus(&gap(self.weights));
         (edge, lift)
     }
 
-    /// Whether the centre is inside the simplex, and nearest to the facet without the last vertex.
+    /// Whether the centre is inside the simplex, and, unless in an edge, nearest to the facet without the last vertex.
     pub fn follows_parent(&self) -> Option<bool> {
         let last = self.vertices.count() - 1;
         let depth_sq = |i: usize, j: usize| self.centre[i].times(&self.centre[i]).times(&self.inv_height_sq[j]);
         let inside = self.centre[..=last].iter().chain([&self.determinant]).map(T::is_positive);
-        let nearest = (0..last).map(|i| depth_sq(i, last).minus(&depth_sq(last, i)).is_positive());
+        let nearest = (0..last).filter(|_| last > 1).map(|i| depth_sq(i, last).minus(&depth_sq(last, i)).is_positive());
         let mut verdict = Some(true);
         for condition in inside.chain(nearest) {
             match condition {
@@ -113,7 +113,9 @@ impl<'a, T: Number> Sphere<'a, T> {
 
     pub fn exceeds(&self, radius_sq: f64) -> Option<bool> {
         let twice = self.determinant.plus(&self.determinant);
-        let bound = T::from_lengths(radius_sq, 2).plus(&T::from_lengths(self.weights[self.origin], 2));
+        let bound = T::from_lengths(radius_sq, 2)
+            .minus(&T::from_lengths(self.sites.deficits[self.origin], 2))
+            .plus(&T::from_lengths(self.weights[self.origin], 2));
         dot(&self.offset, &self.offset).minus(&twice.times(&twice).times(&bound)).is_positive()
     }
 }

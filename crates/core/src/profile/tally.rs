@@ -1,63 +1,109 @@
 //! The running count of critical simplices.
 
 use super::lanes::{Lanes, Term, WORD, ones};
-use super::{Profile, Profiles};
+use super::simplex::Vertices;
+use super::sites::Sites;
+use super::{Floor, MAX_CLASSES, Profile, Profiles};
 use eulerscope_types::GRID_POINTS;
 
 pub struct Tally {
-    curves: usize,
-    /// For each grid point, the jump of each curve.
+    classes: usize,
+    sums: usize,
+    /// For each grid point, the jump of each sum.
     jumps: Vec<i32>,
-    first_contact: f64,
+    /// For each floor, the weight of each of the first labeling's sums in its Euler characteristic.
+    weights: Vec<[i32; MAX_CLASSES]>,
+    onsets: Vec<f64>,
+    /// For each site.
+    simplices: Vec<u32>,
+}
+
+/// By inclusion–exclusion, the region that at least `level` of k classes cover takes the unions of s classes, for
+/// s > k − `level`, with the weight ±C(s − 1, k − `level`).
+fn weights(classes: usize, level: usize) -> [i32; MAX_CLASSES] {
+    let (missing, mut weights, mut weight) = (classes - level, [0; MAX_CLASSES], 1);
+    for size in missing + 1..=classes {
+        weights[size % classes] = weight;
+        weight = -weight * size as i32 / (size - missing) as i32;
+    }
+    weights
 }
 
 impl Tally {
-    pub fn new(lanes: &Lanes) -> Self {
-        Self { curves: lanes.curves, jumps: vec![0; GRID_POINTS * lanes.curves], first_contact: f64::INFINITY }
+    pub fn new(sites: &Sites, &Lanes { classes, sums, .. }: &Lanes) -> Self {
+        Self {
+            classes,
+            sums,
+            jumps: vec![0; GRID_POINTS * sums],
+            weights: (2..=classes).map(|level| weights(classes, level)).collect(),
+            onsets: vec![f64::INFINITY; classes - 1],
+            simplices: vec![0; sites.points.len()],
+        }
     }
 
-    /// Adds `sign` to the Euler characteristics of `lanes`, from grid point `index` on.
-    /// True if that changes the observed profile.
+    /// Counts a simplex in `lanes`, from grid point `index` on. Its radius is at least `least`, and `radius` tells
+    /// it exactly.
     #[inline(always)]
-    pub fn count(&mut self, index: usize, sign: i32, terms: &[Term], lanes: &[u32]) -> bool {
-        let jumps = &mut self.jumps[index * self.curves..][..self.curves];
-        let before = jumps[Term::POOLED] + jumps[Term::OBSERVED];
+    pub fn count(
+        &mut self,
+        vertices: Vertices,
+        (index, least): (usize, f64),
+        (terms, lanes): (&[Term], &[u32]),
+        radius: impl FnMut() -> f64,
+    ) {
+        let (sign, mut observed) = (if vertices.count().is_multiple_of(2) { -1 } else { 1 }, [0; MAX_CLASSES]);
+        let (jumps, mut is_observed) = (&mut self.jumps[index * self.sums..][..self.sums], false);
         for (word, &bits) in lanes.iter().enumerate() {
-            for term in ones(bits.into()).map(|place| terms[word * WORD + place]) {
-                jumps[term.curve()] += sign * term.sign();
+            for term in ones(bits.into()).map(|place| terms[word * WORD + place] as usize) {
+                jumps[term] += sign;
+                if term < self.classes {
+                    (observed[term], is_observed) = (observed[term] + 1, true);
+                }
             }
         }
-        jumps[Term::POOLED] + jumps[Term::OBSERVED] != before
+        if is_observed {
+            self.observe(vertices, &observed, least, radius);
+        }
     }
 
-    /// Whether a radius of at least `least` can be the first contact.
-    #[inline(always)]
-    pub fn may_touch(&self, least: f64) -> bool {
-        least.is_nan() || least < self.first_contact
-    }
-
-    pub fn touch(&mut self, radius: f64) {
-        self.first_contact = self.first_contact.min(radius);
+    fn observe(&mut self, vertices: Vertices, sums: &[i32; MAX_CLASSES], least: f64, mut radius: impl FnMut() -> f64) {
+        let mut contributes = false;
+        for (weights, onset) in self.weights.iter().zip(&mut self.onsets) {
+            contributes = weights.iter().zip(sums).map(|(weight, sum)| weight * sum).sum::<i32>() != 0;
+            if contributes && least < *onset {
+                *onset = onset.min(radius());
+            }
+        }
+        // The top floor came last.
+        if contributes {
+            vertices.sites().for_each(|site| self.simplices[site] += 1);
+        }
     }
 
     pub fn merged(mut self, other: &Self) -> Self {
         self.jumps.iter_mut().zip(&other.jumps).for_each(|(jump, other)| *jump += other);
-        self.touch(other.first_contact);
+        self.simplices.iter_mut().zip(&other.simplices).for_each(|(count, other)| *count += other);
+        self.onsets.iter_mut().zip(&other.onsets).for_each(|(onset, &other)| *onset = onset.min(other));
         self
     }
 
-    pub fn into_profiles(self, scale: f64) -> Profiles {
-        let profile = |curve: usize| -> Profile {
-            let mut level = 0;
+    pub fn into_profiles(self, sites: &Sites) -> Profiles {
+        let profile = |weights: &[i32], first: usize| -> Profile {
+            let mut chi = 0;
             std::array::from_fn(|index| {
-                let jumps = &self.jumps[index * self.curves..];
-                level += jumps[Term::POOLED] + jumps[curve];
-                level
+                let jumps = &self.jumps[index * self.sums..];
+                let own: i32 = weights[1..self.classes].iter().zip(&jumps[first..]).map(|(w, jump)| w * jump).sum();
+                chi += weights[0] * jumps[0] + own;
+                chi
             })
         };
+        let floor = |(weights, onset): (&[i32; MAX_CLASSES], &f64)| Floor {
+            curves: (1..self.sums).step_by(self.classes - 1).map(|first| profile(weights, first)).collect(),
+            onset: onset.is_finite().then(|| onset / sites.scale),
+        };
         Profiles {
-            curves: (Term::OBSERVED..self.curves).map(profile).collect(),
-            first_contact: self.first_contact.is_finite().then(|| self.first_contact / scale),
+            floors: self.weights.iter().zip(&self.onsets).map(floor).collect(),
+            simplices: sites.of_point.iter().map(|&site| self.simplices[site]).collect(),
         }
     }
 }

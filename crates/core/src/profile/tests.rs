@@ -7,7 +7,7 @@ use crate::random::Stream;
 fn hard_clouds(points: usize) -> impl Iterator<Item = (String, Cloud)> {
     let kinds = ["plain", "thin", "shell", "twins", "noisy lattice", "lattice", "far apart scales"];
     kinds.into_iter().flat_map(move |kind| {
-        (2..=6).map(move |dims| {
+        [2, 3, 4, 5, 6].into_iter().map(move |dims| {
             let mut stream = Stream::new(dims as u32, kind, &[]);
             let mut previous = vec![0.0; dims];
             let rows = (0..points).map(|index| {
@@ -36,10 +36,13 @@ fn curves(cloud: &Cloud, tie_break: TieBreak, rounding: f32, level: Level) -> Ve
     let mut stream = Stream::new(0, "labels", &[]);
     let labelings: Vec<Vec<u8>> =
         (0..40).map(|_| cloud.points().iter().map(|_| stream.below(2) as u8).collect()).collect();
-    let sites = Sites::new(cloud, Grid { r_max: 5.0 });
+    // In odd dimensions, a third of the points start with larger balls.
+    let offset = |point: usize| if cloud.dims() % 2 == 1 && point.is_multiple_of(3) { 0.02 } else { 0.0 };
+    let offsets: Vec<f64> = (0..cloud.points().len()).map(offset).collect();
+    let sites = Sites::new(cloud, &offsets, Grid { r_max: 5.0 });
     let lanes = Lanes::new(&sites, 2, &labelings);
     let job = Job { rounding, ..Job::new(&sites, &lanes, tie_break, &|_| true) };
-    job.run(level).unwrap().into_profiles(sites.scale).curves
+    job.run(level).unwrap().into_profiles(&sites).floors.remove(0).curves
 }
 
 #[test]
@@ -71,8 +74,8 @@ fn firm_weights_and_narrow_vectors_change_nothing() {
 fn firm_weights_give_up_on_a_radius_that_they_could_carry_across_the_grid() {
     let grid = Grid { r_max: 1.0 };
     let cloud = Cloud::new(1, [[0.0], [2.0 * grid.limit(100) + 1e-13]]);
-    let sites = Sites::new(&cloud, grid);
+    let sites = Sites::new(&cloud, &[0.0; 2], grid);
     let lanes = Lanes::new(&sites, 2, &[vec![0, 1]]);
     assert!(Job::new(&sites, &lanes, TieBreak::Firm, &|_| true).run(Level::new()).is_err());
-    assert_eq!(profiles(&cloud, 2, &[vec![0, 1]], grid, &|_| true).unwrap().curves[0][100..102], [0, 1]);
+    assert_eq!(walk(&sites, &lanes, &|_| true).unwrap().floors[0].curves[0][100..102], [0, 1]);
 }

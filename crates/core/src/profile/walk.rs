@@ -35,6 +35,7 @@ struct Visitor<'a> {
     judge: Judge<'a>,
     tally: Tally,
     limits: Limits,
+    /// Since the walk left its root.
     visits: usize,
     empty_lanes: Vec<u32>,
     /// For each depth, the living lanes of a batch of candidates.
@@ -61,11 +62,8 @@ impl<'a> Walker<'a> {
             visitor: Visitor {
                 job,
                 judge: Judge::new(job.sites, &job.weights),
-                tally: Tally::new(job.lanes),
-                limits: Limits {
-                    radius_sq: job.sites.grid.limit(GRID_POINTS - 1).powi(2) as f32,
-                    rounding: job.rounding,
-                },
+                tally: Tally::new(job.sites, job.lanes),
+                limits: Limits { radius_sq: job.sites.limit_sq(GRID_POINTS - 1) as f32, rounding: job.rounding },
                 visits: 0,
                 empty_lanes: vec![0; job.lanes.words()],
                 sifted: std::array::from_fn(|_| vec![0; job.lanes.words().max(SIFTED_WORDS)]),
@@ -81,9 +79,7 @@ impl<'a> Walker<'a> {
     /// Counts the vertex `root`, its edges and all their descendants.
     pub fn walk_from(&mut self, level: Level, root: usize) -> Result<(), Stop> {
         let Job { sites, lanes, .. } = *self.visitor.job;
-        if self.visitor.tally.count(0, 1, &lanes.terms, lanes.holding(root)) {
-            self.visitor.tally.touch(0.0);
-        }
+        (self.visitor.visits, self.visitor.judge.exact_spheres) = (0, 0);
         let farthest_sq = 4.001 * f64::from(self.visitor.limits.radius_sq);
         let distances = sites.points.iter().map(|point| distance_sq(point, &sites.points[root])).zip(0..);
         self.neighbours.clear();
@@ -106,22 +102,28 @@ impl<'a> Walker<'a> {
     fn edges<S: Simd, const D: usize>(&mut self, simd: S, root: usize) -> Result<(), Stop> {
         let (frame, deeper) = self.frames.split_first_mut().expect("the root has a frame");
         frame.members.pack(simd, &self.visitor.packed, frame.len, self.visitor.job.lanes.holding(root));
-        frame.find_candidates::<S, D, D>(simd, &Simplex::vertex(), self.visitor.limits);
-        let mut node = Node { vertices: Vertices::default().with(root), simplex: &Simplex::vertex(), frame, len: 0 };
+        let Job { sites, rounding, .. } = *self.visitor.job;
+        let (vertices, simplex) = (Vertices::default().with(root), &Simplex::vertex(sites.deficits[root], rounding));
+        frame.find_candidates::<S, D, D>(simd, simplex, self.visitor.limits);
+        let mut node = Node { vertices, simplex, frame, len: frame.len };
+        self.visitor.find_empty_lanes(simd, node);
+        let empty_lanes = &self.visitor.empty_lanes[..frame.members.words];
+        self.visitor.tally.count(vertices, (0, 0.0), (&frame.members.terms, empty_lanes), || 0.0);
+
         let lanes = &mut self.edge_lanes[..frame.members.words];
-        // By Jung's theorem, no ball below an edge is wider than this many times the edge, in squares.
-        let growth = 2.001 * D as f64 / (D + 1) as f64;
-        for (point, &(length_sq, site)) in self.neighbours.iter().enumerate() {
+        // By Jung's theorem, no ball below an edge has a diameter of more than this many of its radii, in squares.
+        let growth = 8.008 * D as f64 / (D + 1) as f64;
+        for (point, &(_, site)) in self.neighbours.iter().enumerate() {
             // Alternating, so that every root gets about half of its edges.
             if (site > root) == (site + root).is_multiple_of(2) {
-                let widest_sq = (f64::from_bits(length_sq) * growth).to_bits();
-                node.len += self.neighbours[node.len..].iter().take_while(|&&(bits, _)| bits <= widest_sq).count();
+                let widest_sq = (f64::from(frame.radius_sq(point)) * growth).to_bits();
+                node.len = self.neighbours.partition_point(|&(bits, _)| bits <= widest_sq);
                 if frame.living_lanes::<S, D>(simd, node.len, point, lanes) {
                     self.visitor.enter::<S, D, D>(simd, node, point, lanes, deeper)?;
                 }
             }
         }
-        Ok(())
+        self.visitor.judge.keeps_up_with(self.visitor.visits)
     }
 }
 
@@ -138,7 +140,7 @@ impl Visitor<'_> {
     ) -> Result<(), Stop> {
         let simplex = parent.frame.child::<D, N>(parent.simplex, apex);
         let (size, vertices) = (vertices(D, N) + 1, parent.vertices.with(parent.frame.site(apex)));
-        if size > 2 && !simplex.follows_parent(size).unwrap_or_else(|| self.judge.follows_parent(vertices)) {
+        if !simplex.follows_parent(size).unwrap_or_else(|| self.judge.follows_parent(vertices)) {
             return Ok(());
         }
         frames[0].descend::<S, D, N>(simd, (parent.frame, parent.len), apex, lanes, &mut self.packed);
@@ -173,7 +175,9 @@ impl Visitor<'_> {
                 let (frame, deeper) = frames.split_first_mut().expect("each dimension has a frame");
                 let candidates = if N > 0 { frame.find_candidates::<S, D, N>(simd, simplex, self.limits) } else { 0 };
                 let node = Node { vertices, simplex, frame, len: frame.len };
-                self.count_where_empty(simd, node, if (D - N).is_multiple_of(2) { 1 } else { -1 })?;
+                if self.find_empty_lanes(simd, node) {
+                    self.count(node)?;
+                }
                 if const { N > 0 } {
                     self.try_children::<S, D, N>(simd, node, candidates, deeper)?;
                 }
@@ -214,9 +218,9 @@ impl Visitor<'_> {
         Ok(())
     }
 
-    /// Counts the simplex in the lanes in which its ball is empty.
+    /// Sets `empty_lanes` to the lanes in which the simplex's ball is empty. False if there is surely none.
     #[inline(always)]
-    fn count_where_empty<S: Simd>(&mut self, simd: S, node: Node, sign: i32) -> Result<(), Stop> {
+    fn find_empty_lanes<S: Simd>(&mut self, simd: S, node: Node) -> bool {
         let Node { vertices, simplex, frame, .. } = node;
         let members = &frame.members;
         let lanes = &mut self.empty_lanes[..members.words];
@@ -224,7 +228,7 @@ impl Visitor<'_> {
             *lanes = members.living[word];
         }
         if !frame.strike_inside(simd, simplex, lanes) {
-            return Ok(());
+            return false;
         }
         for start in (0..frame.len).step_by(64) {
             for point in ones(frame.doubtful(simd, simplex, start)).map(|point| start + point) {
@@ -234,13 +238,22 @@ impl Visitor<'_> {
                 }
             }
         }
+        true
+    }
 
-        let (grid, radius) = (self.job.sites.grid, f64::from(simplex.radius_sq.sqrt()));
-        let (least, most) = (radius * (1.0 - f64::from(simplex.error)), radius * (1.0 + f64::from(simplex.error)));
-        let (earliest, latest) = (grid.index_of(least.max(0.0)), grid.index_of(most));
+    /// Counts the simplex in `empty_lanes`.
+    #[inline(always)]
+    fn count(&mut self, Node { vertices, simplex, frame, .. }: Node) -> Result<(), Stop> {
+        let (sites, radius_sq, error) = (self.job.sites, f64::from(simplex.radius_sq), f64::from(simplex.error));
+        let (least, most) = match error.is_finite() {
+            true => (sites.radius(radius_sq * (1.0 - 2.0 * error)), sites.radius(radius_sq * (1.0 + 2.0 * error))),
+            false => (0.0, f64::INFINITY),
+        };
+        let (earliest, latest) = (sites.grid.index_of(least), sites.grid.index_of(most));
         let index = if earliest == latest { latest } else { self.judge.grid_index(vertices, earliest..latest)? };
-        if index < GRID_POINTS && self.tally.count(index, sign, &members.terms, lanes) && self.tally.may_touch(least) {
-            self.tally.touch(self.judge.radius(vertices));
+        if index < GRID_POINTS {
+            let lanes = (&frame.members.terms[..], &self.empty_lanes[..frame.members.words]);
+            self.tally.count(vertices, (index, least), lanes, || self.judge.radius(vertices));
         }
         Ok(())
     }

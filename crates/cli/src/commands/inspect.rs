@@ -1,6 +1,6 @@
 //! `eulerscope inspect`.
 
-use crate::args::Files;
+use crate::args::Inspect;
 use crate::choices::offered;
 use crate::progress::Terminal;
 use crate::{inputs, output};
@@ -10,16 +10,16 @@ use eulerscope_types::{ArrayInfo, Reading, counted, name_of};
 /// Classes named before the rest are only counted.
 const NAMED_CLASSES: usize = 20;
 
-pub fn run(arguments: &Files) -> Result<()> {
-    let session = inputs::open(arguments, &Terminal::new())?;
+pub fn run(arguments: &Inspect) -> Result<()> {
+    let (session, _) = inputs::open(&arguments.files.files, &arguments.reading, &Terminal::new())?;
     let reading = session.reading();
-    if arguments.json {
+    if arguments.reading.json {
         return Ok(output::json(reading)?);
     }
     for file in &reading.files {
         output::lines([format!("{} ({})", file.name, file.format)])?;
         let arrays = reading.arrays.iter().filter(|array| array.file == file.name);
-        output::table(["array", "shape", "type", "role", "reading"], arrays.map(row))?;
+        output::table(&["array", "shape", "type", "role", "reading"], arrays.map(row))?;
     }
     let layers: Vec<&str> = reading.layers.iter().map(|layer| layer.name.as_str()).collect();
     output::lines([

@@ -21,10 +21,14 @@ const STATISTICS: [(&str, Statistic); 7] = [
 
 pub fn rankings(tests: &[Test]) -> Vec<Ranking> {
     let rank = |(name, statistic): (&str, Statistic)| {
-        let (values, confusions): (Vec<_>, Vec<_>) =
-            tests.iter().filter_map(|t| statistic(t).zip(t.confusions)).unzip();
-        let spearman = spearman(&values, &confusions).filter(|_| values.len() >= LEAST_PAIRS)?;
+        let spearman = correlation(tests.iter().map(|test| (statistic(test), test.confusions)))?;
         Some(Ranking { statistic: name.into(), spearman })
     };
     STATISTICS.into_iter().filter_map(rank).collect()
+}
+
+/// Spearman's, over the pairs that have both values.
+pub fn correlation(values: impl Iterator<Item = (Option<f64>, Option<f64>)>) -> Option<f64> {
+    let (x, y): (Vec<_>, Vec<_>) = values.filter_map(|(x, y)| x.zip(y)).unzip();
+    spearman(&x, &y).filter(|_| x.len() >= LEAST_PAIRS)
 }

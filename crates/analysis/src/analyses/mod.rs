@@ -1,0 +1,26 @@
+//! The questions that a [`Session`](crate::Session) answers, one to a file.
+//!
+//! A request that no layer could answer is an error. A fault of one layer alone is set in that layer's report.
+
+mod checks;
+mod compare;
+mod depth;
+mod null_floor;
+mod pairs;
+mod ranking;
+mod scatter;
+mod spectrum;
+mod triples;
+
+pub use compare::FoldValues;
+
+use crate::Error;
+
+/// Why a layer could not be analysed, if so. Only a cancellation stays an error.
+fn fault(outcome: Result<(), Error>) -> Result<Option<String>, Error> {
+    match outcome {
+        Ok(()) => Ok(None),
+        Err(Error::Refused(cause)) => Ok(Some(cause)),
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+    }
+}

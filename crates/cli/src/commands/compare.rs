@@ -1,0 +1,116 @@
+//! `eulerscope compare` and `eulerscope training`.
+
+use crate::args::{Common, Compare, Folds, Training};
+use crate::output;
+use crate::text::{self, QUOTIENT_KEY, number};
+use crate::work::Work;
+use anyhow::{Context, Result, bail, ensure};
+use eulerscope_types::{CompareRequest, Comparison, LayerInfo, Layers, PairChange, Settings, Trend, counted, mean};
+use std::io;
+use std::path::PathBuf;
+
+const KEY: &str =
+    "The verdict rests on the quotient. The overlap mass follows the clouds' shape too: its fall is not disentangling.";
+
+pub fn compare(arguments: &Compare) -> Result<()> {
+    let work = start(&[arguments.before.clone(), arguments.after.clone()], &arguments.common, &arguments.folds)?;
+    let reading = work.session.reading();
+    let [before, after] = [0, 1].map(|side| {
+        let arrays: Vec<_> = reading.arrays.iter().filter(|array| work.files[side].contains(&array.file)).collect();
+        reading.layers.iter().filter(|layer| arrays.iter().any(|array| array.name == layer.array)).collect::<Vec<_>>()
+    });
+    let steps = matched(&before, &after, &arguments.common.layer, arguments.after_layer.as_ref())?;
+    run(work, steps)
+}
+
+pub fn training(arguments: &Training) -> Result<()> {
+    let work = start(&arguments.files.files, &arguments.common, &arguments.folds)?;
+    let mut steps = work.session.reading().training_steps();
+    ensure!(
+        !steps.is_empty(),
+        "No layer is in two checkpoints. Give one file for each, such as epoch_1.npz and epoch_2.npz."
+    );
+    steps.retain(|step| step.iter().all(|layer| work.request.layers.contains(layer)));
+    ensure!(!steps.is_empty(), "--layer names no layer that is in two checkpoints. `eulerscope inspect` lists them.");
+    run(work, steps)
+}
+
+/// Here `--relabelings` are those of a fold, since there are no others.
+fn start(paths: &[PathBuf], common: &Common, &Folds { folds }: &Folds) -> Result<Work> {
+    let defaults = Settings { folds, relabelings: Settings::default().fold_relabelings, ..Settings::default() };
+    let mut work = Work::start(paths, common, defaults)?;
+    work.request.settings.fold_relabelings = work.request.settings.relabelings;
+    Ok(work)
+}
+
+/// The `wanted` layers, or else all, each with its namesake or with `after_layer`.
+fn matched(
+    before: &[&LayerInfo],
+    after: &[&LayerInfo],
+    wanted: &[String],
+    after_layer: Option<&String>,
+) -> Result<Vec<[String; 2]>> {
+    let find = |side: &[&LayerInfo], name: &str| {
+        side.iter().find(|layer| layer.name == name || layer.short_name() == name).map(|layer| layer.name.clone())
+    };
+    let step = |name: &str| Some([find(before, name)?, find(after, after_layer.map_or(name, String::as_str))?]);
+    let names = |side: &[&LayerInfo]| side.iter().map(|layer| layer.short_name()).collect::<Vec<_>>().join(", ");
+    let advice = format!("Before: {}. After: {}. Choose with --layer and --after-layer.", names(before), names(after));
+    if !wanted.is_empty() {
+        return wanted.iter().map(|name| step(name).context(format!("A side lacks that layer. {advice}"))).collect();
+    }
+    if let ([before], [after]) = (before, after) {
+        return Ok(vec![[before.name.clone(), after.name.clone()]]);
+    }
+    let steps: Vec<_> =
+        before.iter().filter_map(|layer| Some([layer.name.clone(), find(after, layer.short_name())?])).collect();
+    if steps.is_empty() {
+        bail!("No layer is on both sides. {advice}");
+    }
+    Ok(steps)
+}
+
+fn run(mut work: Work, steps: Vec<[String; 2]>) -> Result<()> {
+    let request =
+        CompareRequest { steps, classes: work.request.classes.clone(), settings: work.request.settings.clone() };
+    let layers = work.session.compare(&request, &work.terminal)?;
+    work.show(|| layers.iter().try_for_each(print))?;
+    work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])
+}
+
+fn print(step: &Comparison) -> io::Result<()> {
+    let [down, up] = [Trend::Decreased, Trend::Increased].map(|trend| step.count(|test| &test.quotient, trend));
+    let finding = format!("of {}, {down} decreased and {up} increased", counted(step.tests.len(), "pair"));
+    let heads = [
+        "classes",
+        "before",
+        "after",
+        "difference",
+        "95% interval",
+        "p",
+        "adjusted",
+        "verdict",
+        "overlap mass",
+        "neighbour rate",
+    ];
+    text::section((&format!("{} → {}", step.before, step.after), &finding, &step.error), &step.notes, || {
+        output::table(&heads, step.tests.iter().map(row))
+    })
+}
+
+fn row(test: &PairChange) -> [String; 10] {
+    let quotient = &test.quotient;
+    let [before, after] = [&quotient.before, &quotient.after].map(|folds| number(mean(folds.iter().copied()), 3));
+    [
+        test.classes.join(", "),
+        before,
+        after,
+        number(quotient.difference, 3),
+        quotient.interval.map_or("–".into(), |[low, high]| format!("{low:.3} to {high:.3}")),
+        number(quotient.p, 4),
+        number(quotient.p_adjusted, 4),
+        quotient.verdict.to_string(),
+        test.scale_free.verdict.to_string(),
+        format!("{}{}", test.neighbour_rate.verdict, if test.disagrees { "; it disagrees" } else { "" }),
+    ]
+}

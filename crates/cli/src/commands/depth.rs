@@ -1,0 +1,80 @@
+//! `eulerscope depth`.
+
+use crate::args;
+use crate::output;
+use crate::text::{self, QUOTIENT_KEY, length, number};
+use crate::work::Work;
+use anyhow::{Result, ensure};
+use eulerscope_types::{Comparison, Depth, LayerReport, Note, Settings, Summary, Trend};
+use std::io;
+
+const KEY: &str = "Figures are means over the pairs, or medians under Reach. `--json` has each pair.";
+
+pub fn run(arguments: &args::Depth) -> Result<()> {
+    let defaults = Settings { folds: arguments.folds.folds, ..Settings::default() };
+    let mut work = Work::start(&arguments.files.files, &arguments.common, defaults)?;
+    if arguments.common.layer.is_empty() {
+        let layers = &work.session.reading().layers;
+        let checkpoint = arguments.checkpoint.clone().or_else(|| layers.last()?.checkpoint.clone());
+        work.request.layers = layers.iter().filter(|l| l.checkpoint == checkpoint).map(|l| l.name.clone()).collect();
+        ensure!(!work.request.layers.is_empty(), "There is no such checkpoint. `eulerscope inspect` lists the layers.");
+    }
+    let depth = work.session.depth(&work.request, &work.terminal)?;
+    work.show(|| print(&depth))?;
+    work.finish(&depth, depth.layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])
+}
+
+fn print(Depth { layers, steps }: &Depth) -> io::Result<()> {
+    let summaries = || layers.iter().filter_map(|layer| Some((layer, layer.summary.as_ref()?)));
+    let heads = ["layer", "quotient", "separated", "neighbour rate", "probe error", "Fisher ratio", "energy distance"];
+    output::lines(["Separation"])?;
+    output::table(&heads, summaries().map(separation))?;
+    let heads = ["layer", "effective rank", "scale window", "ambient first contact", "at p ≤ 0.05", "tightness"];
+    output::lines(["", "Reach"])?;
+    output::table(&heads, summaries().map(reach))?;
+    if !steps.is_empty() {
+        let heads = ["step", "decreased", "increased", "neighbour rate down", "up", "pairs on which they disagree"];
+        output::lines(["", "Certified changes of the quotient"])?;
+        output::table(&heads, steps.iter().filter(|step| step.error.is_none()).map(changes))?;
+    }
+    output::lines([""])?;
+
+    // A note that holds everywhere is said once.
+    let mut said: Vec<&Note> = Vec::new();
+    let of_steps = steps.iter().map(|step| (&step.name, &None, &step.notes));
+    for (name, error, notes) in layers.iter().map(|layer| (&layer.name, &layer.error, &layer.notes)).chain(of_steps) {
+        let new: Vec<Note> = notes.iter().filter(|note| !said.contains(note)).cloned().collect();
+        if error.is_some() || !new.is_empty() {
+            text::section((name, "", error), &new, || Ok(()))?;
+        }
+        said.extend(notes);
+    }
+    Ok(())
+}
+
+fn separation((layer, summary): (&LayerReport, &Summary)) -> Vec<String> {
+    let cheap = [summary.neighbour_rate, summary.probe_error, summary.fisher_ratio, summary.energy_distance];
+    let first =
+        [layer.name.clone(), number(summary.quotient, 3), format!("{} of {}", summary.separated, layer.tests.len())];
+    [&first[..], &cheap.map(|value| number(value, 3))].concat()
+}
+
+fn reach((layer, summary): (&LayerReport, &Summary)) -> [String; 6] {
+    [
+        layer.name.clone(),
+        number(summary.effective_rank, 1),
+        number(summary.scale_window, 3),
+        length(summary.ambient_first_contact),
+        format!("{} of {}", summary.ambient_apart, layer.tests.len()),
+        number(summary.tightness, 3),
+    ]
+}
+
+fn changes(step: &Comparison) -> Vec<String> {
+    let trends = [Trend::Decreased, Trend::Increased];
+    let quotient = trends.map(|trend| step.count(|test| &test.quotient, trend).to_string());
+    let neighbours = trends.map(|trend| step.count(|test| &test.neighbour_rate, trend).to_string());
+    let disputed: Vec<String> =
+        step.tests.iter().filter(|test| test.disagrees).map(|test| test.classes.join(", ")).collect();
+    [&[step.name.clone()][..], &quotient, &neighbours, &[disputed.join("; ")]].concat()
+}

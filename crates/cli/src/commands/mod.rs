@@ -1,0 +1,8 @@
+//! One file for each subcommand, or for those that print the same report.
+
+pub mod compare;
+pub mod depth;
+pub mod inspect;
+pub mod pairs;
+pub mod spectrum;
+pub mod triples;

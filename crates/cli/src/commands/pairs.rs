@@ -1,0 +1,57 @@
+//! `eulerscope pairs`.
+
+use crate::args::Pairs;
+use crate::examples::Collector;
+use crate::output;
+use crate::text::{self, QUOTIENT_KEY, VERDICT_KEY, number};
+use crate::work::Work;
+use anyhow::Result;
+use eulerscope_types::{LayerReport, Layers, Settings, SweepCell, Verdict, counted};
+use std::io;
+
+pub fn run(arguments: &Pairs) -> Result<()> {
+    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::default())?;
+    let analyse = |Work { session, terminal, request, .. }: &mut Work, layer: &str| {
+        let (request, collector) = (request.of(layer), Collector::new(terminal, arguments.examples.examples));
+        let report = session.pairs(&request, &collector)?;
+        let mut report = collector.add_to(report);
+        if arguments.redraws && report.error.is_none() {
+            report.redraws = session.redraws(&request, terminal)?;
+        }
+        if arguments.stability && report.error.is_none() {
+            report.stability = session.stability(&request, terminal)?;
+        }
+        Ok(report)
+    };
+    let layers = work.each_layer(analyse, print)?;
+    work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, VERDICT_KEY])
+}
+
+fn print(layer: &LayerReport) -> io::Result<()> {
+    let separated = layer.tests.iter().filter(|test| test.verdict == Some(Verdict::Separated)).count();
+    let finding = format!("{separated} of {} separated", counted(layer.tests.len(), "pair"));
+    text::section((&layer.name, &finding, &layer.error), &layer.notes, || {
+        let redrawn = |place: usize| {
+            let spread = layer.redraws.get(place).into_iter();
+            let share = |share: f64| format!("{:.0}%", 100.0 * share);
+            spread
+                .flat_map(|s| [format!("{} ± {}", number(s.mean, 3), number(s.deviation, 3)), share(s.share_of_rows)])
+                .collect()
+        };
+        text::tests(&layer.tests, if layer.redraws.is_empty() { &[] } else { &["redrawn", "rows taken"] }, redrawn)?;
+        let ranked = layer.rankings.iter().map(|ranking| format!("{} {:.2}", ranking.statistic, ranking.spearman));
+        output::lines(
+            ranked.reduce(|a, b| format!("{a}, {b}")).map(|all| format!("  Spearman with the confusions: {all}.")),
+        )?;
+        if layer.stability.is_empty() { Ok(()) } else { stability(&layer.stability) }
+    })
+}
+
+fn stability(cells: &[SweepCell]) -> io::Result<()> {
+    output::lines(["", "  Spearman with this ranking of the pairs, at other settings:"])?;
+    let rows = cells.iter().map(|cell| {
+        let [points, taken, dims] = [cell.points, cell.points_taken, cell.dims].map(|count| count.to_string());
+        [points, taken, dims, number(cell.quotient, 2), number(cell.mass, 2)]
+    });
+    output::table(&["points", "taken", "dims", "by quotient", "by mass"], rows)
+}

@@ -1,0 +1,31 @@
+//! `eulerscope spectrum`.
+
+use crate::args;
+use crate::output;
+use crate::text::{self, QUOTIENT_KEY, length, number};
+use crate::work::Work;
+use anyhow::Result;
+use eulerscope_types::{Floor, Layers, Settings, Spectrum};
+use std::io;
+
+const KEY: &str = "Floor j is the region that at least j classes cover, and its onset the radius at which it appears.";
+
+pub fn run(arguments: &args::Spectrum) -> Result<()> {
+    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples())?;
+    let classes = work.request.classes.as_ref().map_or(0, Vec::len);
+    work.request.settings = arguments.common.settings.over(Settings::for_spectrum(classes));
+    let layers =
+        work.each_layer(|work, layer| Ok(work.session.spectrum(&work.request.of(layer), &work.terminal)?), print)?;
+    work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[KEY, QUOTIENT_KEY])
+}
+
+fn print(spectrum: &Spectrum) -> io::Result<()> {
+    let finding = format!("classes {}, up to a radius of {}", spectrum.classes.join(", "), length(spectrum.r_max));
+    let row = |floor: &Floor| {
+        let [down, up] = [floor.p_down, floor.p_up].map(|p| number(p, 4));
+        [floor.level.to_string(), length(floor.onset), length(floor.mass), number(floor.quotient, 3), down, up]
+    };
+    text::section((&spectrum.name, &finding, &spectrum.error), &spectrum.notes, || {
+        output::table(&["floor", "onset", "mass", "quotient", "p↓", "p↑"], spectrum.floors.iter().map(row))
+    })
+}

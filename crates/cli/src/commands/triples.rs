@@ -1,0 +1,62 @@
+//! `eulerscope triples`.
+
+use crate::args::Triples;
+use crate::examples::Collector;
+use crate::output;
+use crate::text::{self, VERDICT_KEY, number};
+use crate::work::Work;
+use anyhow::Result;
+use eulerscope_types::{LayerReport, NullFloor, Ratios, Scan, Settings, counted};
+use std::io;
+
+const KEY: &str =
+    "A ratio is a triple's quotient over its strongest pair's. Data without structure scores below 1 too.";
+
+pub fn run(arguments: &Triples) -> Result<()> {
+    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples())?;
+    let analyse = |Work { session, terminal, request, .. }: &mut Work, layer: &str| {
+        let collector = Collector::new(terminal, arguments.examples.examples);
+        let report = session.triples(&request.of(layer), &collector)?;
+        Ok(collector.add_to(report))
+    };
+    let layers = work.each_layer(analyse, print)?;
+    // One triple is no distribution.
+    let has_ratios = layers.iter().any(|layer| layer.tests.iter().filter(|test| test.ratio.is_some()).count() > 1);
+    let mut floor = None;
+    if has_ratios && !arguments.no_floor {
+        work.terminal.begin("the null floor", 0);
+        let measured = floor.insert(work.session.null_floor(&work.request, &work.terminal)?);
+        work.show(|| print_floor(measured))?;
+    }
+    let scan = Scan { layers, floor };
+    work.finish(&scan, scan.layers.iter().map(|layer| &layer.error), &[KEY, VERDICT_KEY])
+}
+
+fn described(&Ratios { median, dominated, exceptions, undefined }: &Ratios) -> String {
+    let (median, triples) = (number(median, 2), counted(dominated + exceptions + undefined, "triple"));
+    format!("median ratio {median}; of {triples}, {dominated} dominated, {exceptions} not, {undefined} without a ratio")
+}
+
+fn print(layer: &LayerReport) -> io::Result<()> {
+    let finding = layer.ratios.as_ref().map(described).unwrap_or_default();
+    text::section((&layer.name, &finding, &layer.error), &layer.notes, || {
+        text::tests(&layer.tests, &["strongest pair", "ratio", "refined"], |place| {
+            let test = &layer.tests[place];
+            let strongest = test.dominance.as_ref().and_then(|dominance| dominance.strongest);
+            let refined = test.dominance.as_ref().and_then(|dominance| Some(dominance.refined.as_ref()?.ratio));
+            vec![number(strongest, 3), number(test.ratio, 2), number(refined, 2)]
+        })
+    })
+}
+
+fn print_floor(floor: &NullFloor) -> io::Result<()> {
+    output::lines([format!("The null floor, at {} points a class: {}", floor.points, described(&floor.pooled))])?;
+    let distance = |median: f64| number(floor.pooled.median.map(|floor| median - floor), 2);
+    let rows = floor.layers.iter().map(|&(ref name, median)| [name.clone(), number(median, 2), distance(median)]);
+    output::table(&["layer", "median ratio", "from the floor"], rows)?;
+    let p = number(floor.p, 4);
+    output::lines([
+        &format!("  Mann–Whitney p = {p} that they lie below it; descriptive, as layers are not independent."),
+        "",
+    ])
+}

@@ -1,0 +1,65 @@
+//! The results of the checks on a layer's pairs, and the examples behind an overlap.
+
+use crate::{Evidence, Test};
+use serde::{Deserialize, Serialize};
+
+pub const REDRAWS: usize = 10;
+pub const SWEPT_POINTS: [usize; 4] = [50, 100, 200, 400];
+pub const SWEPT_DIMS: [usize; 4] = [3, 4, 5, 6];
+
+/// One pair's quotient over redrawn samples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    pub classes: Vec<String>,
+    pub quotients: Vec<f64>,
+    pub mean: Option<f64>,
+    pub deviation: Option<f64>,
+    /// The share of the classes' rows that one sample takes. Near 1, the samples hardly differ.
+    pub share_of_rows: f64,
+}
+
+/// How one choice of m and d₀ ranks the pairs, beside the ranking at the user's settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweepCell {
+    pub points: usize,
+    pub dims: usize,
+    /// Fewer than `points` where the classes are small.
+    pub points_taken: usize,
+    /// Spearman's correlations, by quotient and by mass.
+    pub quotient: Option<f64>,
+    pub mass: Option<f64>,
+}
+
+/// A row that takes part in an overlap.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    /// From 0.
+    pub row: usize,
+    pub id: Option<String>,
+    pub class: String,
+    /// The contributing simplices of which it is a vertex.
+    pub simplices: u32,
+    /// The share of its 5 nearest neighbours that carry another label.
+    pub neighbour_rate: f64,
+}
+
+impl Evidence {
+    /// The places in the scatter of the points that take part in the overlap, those in most simplices first.
+    pub fn ranked(&self) -> Vec<usize> {
+        let mut places: Vec<usize> = (0..self.simplices.len()).filter(|&place| self.simplices[place] > 0).collect();
+        places.sort_by_key(|&place| (std::cmp::Reverse(self.simplices[place]), self.scatter.rows[place]));
+        places
+    }
+
+    pub fn example(&self, test: &Test, place: usize) -> Example {
+        let mut classes =
+            test.classes.iter().zip(&test.sizes).flat_map(|(name, &size)| std::iter::repeat_n(name, size));
+        Example {
+            row: self.scatter.rows[place],
+            id: self.ids.get(place).cloned(),
+            class: classes.nth(place).cloned().unwrap_or_default(),
+            simplices: self.simplices[place],
+            neighbour_rate: self.neighbour_rates[place],
+        }
+    }
+}
