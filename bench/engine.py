@@ -3,15 +3,24 @@
 import json
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import measure
 import numpy as np
 from measure import ROOT
+from numpy.typing import NDArray
 from sklearn.decomposition import PCA
 
 REFERENCE = ROOT / "tests/reference"
 RELABELINGS = 199
+
+
+def write_cloud(path: Path, classes: Sequence[NDArray[np.float64]]) -> Path:
+    table = np.vstack([np.c_[np.full(len(points), label), points] for label, points in enumerate(classes)])
+    header = ",".join(["label", *(f"x{axis}" for axis in range(1, table.shape[1]))])
+    np.savetxt(path, table, fmt="%.17g", delimiter=",", header=header, comments="")
+    return path
 
 
 def write_clouds(folder: Path) -> list[Path]:
@@ -20,14 +29,12 @@ def write_clouds(folder: Path) -> list[Path]:
     pixels, ids, paths = archive["pixels"], archive["ids"], []
     for pair in json.loads((REFERENCE / "mnist_pairs.json").read_text()):
         cloud = PCA(5, svd_solver="full").fit_transform(pixels[np.searchsorted(ids, pair["rows"])] / 255)
-        paths.append(folder / "pair_{}_{}.csv".format(*pair["digits"]))
-        table = np.c_[np.repeat([0, 1], 200), cloud]
-        np.savetxt(paths[-1], table, fmt="%.17g", delimiter=",", header="label,x1,x2,x3,x4,x5", comments="")
+        paths.append(write_cloud(folder / "pair_{}_{}.csv".format(*pair["digits"]), np.split(cloud, 2)))
     return paths
 
 
-def gudhi_seconds(cloud: Path) -> float:
-    return float(subprocess.check_output([sys.executable, REFERENCE / "oracle.py", cloud, str(RELABELINGS)]))
+def gudhi_seconds(cloud: Path, relabelings: int = RELABELINGS) -> float:
+    return float(subprocess.check_output([sys.executable, REFERENCE / "oracle.py", cloud, str(relabelings)]))
 
 
 def run(scratch: Path) -> None:
@@ -39,7 +46,11 @@ def run(scratch: Path) -> None:
         seconds = {}
         for threads in (1, 2):
             drops = [[cloud] for cloud in clouds]
-            costs = [measure.command(d, threads) for d in drops] if side == "Command" else measure.page(drops, threads)
+            costs = (
+                [measure.command("pairs", d, threads) for d in drops]
+                if side == "Command"
+                else measure.page(drops, threads)
+            )
             seconds[threads] = sum(cost.seconds for cost in costs)
             ratios = f"{baseline / seconds[threads]:.0f}", f"{seconds[1] / seconds[threads]:.2f}"
             measure.row(f"{side}, threads: {threads}", f"{seconds[threads]:.1f}", *ratios)
@@ -47,7 +58,7 @@ def run(scratch: Path) -> None:
     measure.table("A whole layer of 45 pairs, from its file", "Layer", "Where", "1 thread", "2 threads", "Gain", "Peak")
     for name, layer in (("mnist_pixels.npz", "pixels"), ("resnet18.npz", "layer4")):
         drop = [ROOT / "www/samples" / name]
-        native = [measure.command(drop, threads, "--layer", layer) for threads in (1, 2)]
+        native = [measure.command("pairs", drop, threads, "--layer", layer) for threads in (1, 2)]
         browser = [measure.page([drop], threads)[0] for threads in (1, 2)]
         for side, (one, two) in (("Command", native), ("Chromium", browser)):
             times = f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", f"{one.seconds / two.seconds:.2f}"

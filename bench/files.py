@@ -44,7 +44,7 @@ def run(scratch: Path) -> None:
         with drop[0].open("wb") as file:
             write(file, rows)
         np.save(drop[1], layers.labels(rows))
-        native, browser = measure.command(drop, THREADS), measure.page([drop], THREADS)[0]
+        native, browser = measure.command("pairs", drop, THREADS), measure.page([drop], THREADS)[0]
         cells = f"{native.seconds:.1f} s", f"{browser.seconds:.1f} s", browser.memory()
         measure.row(f"{drop[0].stat().st_size / 1e9:.1f} GB .{suffix}", *cells)
         drop[0].unlink()

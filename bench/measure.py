@@ -19,9 +19,9 @@ class Cost:
         return f"{self.megabytes:.0f} MB" if self.megabytes else ""
 
 
-def command(files: Sequence[Path], threads: int, *flags: str) -> Cost:
+def command(name: str, files: Sequence[Path], threads: int, *flags: str) -> Cost:
     """From the start of the process to its end."""
-    words = [str(ROOT / "target/release/eulerscope"), "pairs", *map(str, files), "--threads", str(threads), *flags]
+    words = [str(ROOT / "target/release/eulerscope"), name, *map(str, files), "--threads", str(threads), *flags]
     start = time.perf_counter()
     subprocess.run([*words, "--json"], stdout=subprocess.DEVNULL, check=True)
     return Cost(time.perf_counter() - start)

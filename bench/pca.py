@@ -28,7 +28,7 @@ def run(scratch: Path) -> None:
 
     def native(projection: str) -> float:
         flags = "--points", "2", "--projection", projection
-        return min(measure.command(drop, THREADS, *flags).seconds for _ in range(REPEATS))
+        return min(measure.command("pairs", drop, THREADS, *flags).seconds for _ in range(REPEATS))
 
     def browser(projection: str) -> float:
         costs = measure.page([drop] * REPEATS, THREADS, {"Points per class": "2", "Projection": PAGE_WORDS[projection]})

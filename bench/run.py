@@ -1,4 +1,4 @@
-"""Prints the benchmarks as Markdown tables. Usage: ./dev.sh bench [engine] [pca] [files]"""
+"""Prints the benchmarks as Markdown tables. Usage: ./dev.sh bench [engine] [sets] [pca] [files]"""
 
 import argparse
 import tempfile
@@ -7,8 +7,9 @@ from pathlib import Path
 import engine
 import files
 import pca
+import sets
 
-PARTS = {"engine": engine.run, "pca": pca.run, "files": files.run}
+PARTS = {"engine": engine.run, "sets": sets.run, "pca": pca.run, "files": files.run}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./dev.sh bench")

@@ -5,7 +5,7 @@ use crate::family::Family;
 use crate::files::Picked;
 use crate::message_of;
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, Event, FileKey, LayerReport, Note, LayerRequest, Reply, Settings, Task};
+use eulerscope_types::{Dataset, Event, FileKey, LayerReport, LayerRequest, Note, Reply, Settings, Task};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
@@ -114,6 +114,7 @@ impl App {
                     results.family.set(Some(Family::new(classes)));
                 }
             }
+            Event::Layer(_) | Event::Compared(_) | Event::Swept(_) => {}
             Event::Tested(test, evidence) => {
                 if let Some(family) = results.family.get_untracked() {
                     family.record(*test, Some(*evidence));
@@ -192,7 +193,7 @@ impl App {
         self.results.blank();
         let (classes, settings) = (self.chosen_classes.get_untracked(), self.settings.get_untracked());
         match self.run(dataset.clone(), Task::Pairs(LayerRequest { layer: layer.into(), classes, settings })).await? {
-            Reply::Pairs(report) => Ok(report),
+            Reply::Family(report) => Ok(*report),
             _ => Err(WRONG_REPLY.into()),
         }
     }

@@ -71,7 +71,14 @@ fn examples(test: &Test) -> io::Result<()> {
     output::lines(["", &format!("  The rows that make the overlap of {}, counted from 0:", test.classes.join(", "))])?;
     let rows = test.examples.iter().map(|example| {
         let (id, rate) = (example.id.clone().unwrap_or_default(), number(example.neighbour_rate, 2));
-        [example.row.to_string(), example.class.clone(), example.simplices.to_string(), rate, id]
+        [
+            example.row.to_string(),
+            example.class.clone(),
+            example.simplices.to_string(),
+            number(example.share, 2),
+            rate,
+            id,
+        ]
     });
-    output::table(&["row", "class", "simplices", "neighbour rate", "id"], rows)
+    output::table(&["row", "class", "simplices", "share", "neighbour rate", "id"], rows)
 }

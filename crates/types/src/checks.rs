@@ -30,6 +30,28 @@ pub struct SweepCell {
     pub mass: Option<f64>,
 }
 
+/// The simplices of which a point is a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Simplices {
+    /// Those that are critical in some set of the classes. The point itself is one.
+    pub critical: u32,
+    /// Those among them that change the profile.
+    pub contributing: u32,
+}
+
+impl Simplices {
+    pub fn share(self) -> f64 {
+        f64::from(self.contributing) / f64::from(self.critical.max(1))
+    }
+}
+
+impl std::ops::AddAssign for Simplices {
+    fn add_assign(&mut self, other: Self) {
+        self.critical += other.critical;
+        self.contributing += other.contributing;
+    }
+}
+
 /// A row that takes part in an overlap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
@@ -39,15 +61,20 @@ pub struct Example {
     pub class: String,
     /// The contributing simplices of which it is a vertex.
     pub simplices: u32,
+    /// Their share of all the critical simplices of which it is a vertex.
+    pub share: f64,
     /// The share of its 5 nearest neighbours that carry another label.
     pub neighbour_rate: f64,
 }
 
 impl Evidence {
-    /// The places in the scatter of the points that take part in the overlap, those in most simplices first.
+    /// The places in the scatter of the points that take part in the overlap, by their share of simplices.
+    ///
+    /// By count, the points in the densest spots would come first, whatever their labels.
     pub fn ranked(&self) -> Vec<usize> {
-        let mut places: Vec<usize> = (0..self.simplices.len()).filter(|&place| self.simplices[place] > 0).collect();
-        places.sort_by_key(|&place| (std::cmp::Reverse(self.simplices[place]), self.scatter.rows[place]));
+        let mut places: Vec<usize> =
+            (0..self.simplices.len()).filter(|&place| self.simplices[place].contributing > 0).collect();
+        places.sort_by(|&a, &b| self.simplices[b].share().total_cmp(&self.simplices[a].share()));
         places
     }
 
@@ -58,7 +85,8 @@ impl Evidence {
             row: self.scatter.rows[place],
             id: self.ids.get(place).cloned(),
             class: classes.nth(place).cloned().unwrap_or_default(),
-            simplices: self.simplices[place],
+            simplices: self.simplices[place].contributing,
+            share: self.simplices[place].share(),
             neighbour_rate: self.neighbour_rates[place],
         }
     }

@@ -1,6 +1,9 @@
 //! What the page and its worker say to each other.
 
-use crate::{Choice, Event, LayerReport, LayerRequest, Reading, Scatter};
+use crate::{
+    Choice, CompareRequest, Comparison, Depth, Event, LayerReport, LayerRequest, NullFloor, Reading, Scatter,
+    SeriesRequest, Spectrum, Spread, SweepCell,
+};
 use serde::{Deserialize, Serialize};
 
 /// A job names its whole input, so a worker that has just replaced a crashed one can take it.
@@ -31,6 +34,13 @@ pub struct FileKey {
 pub enum Task {
     Open,
     Pairs(LayerRequest),
+    Triples(LayerRequest),
+    NullFloor(SeriesRequest),
+    Spectrum(LayerRequest),
+    Depth(SeriesRequest),
+    Compare(CompareRequest),
+    Redraws(LayerRequest),
+    Stability(LayerRequest),
     Scatter { layer: String },
 }
 
@@ -39,7 +49,14 @@ pub enum Task {
 pub enum Reply {
     Event(Event),
     Opened(Reading),
-    Pairs(Box<LayerReport>),
+    /// Of pairs, or of triples.
+    Family(Box<LayerReport>),
+    NullFloor(NullFloor),
+    Spectrum(Spectrum),
+    Depth(Depth),
+    Compared(Vec<Comparison>),
+    Redraws(Vec<Spread>),
+    Stability(Vec<SweepCell>),
     Scatter(Scatter),
     Failed(String),
 }

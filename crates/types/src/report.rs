@@ -1,6 +1,6 @@
 //! The results of an analysis. Serialized, a `Report` is the command's JSON.
 
-use crate::{Dominance, Example, Ratios, Settings, Spread, Summary, SweepCell};
+use crate::{Dominance, Example, Ratios, Settings, Simplices, Spread, Summary, SweepCell};
 use serde::{Deserialize, Serialize};
 
 pub const REPORT_VERSION: u32 = 1;
@@ -192,7 +192,7 @@ pub struct Evidence {
     pub band: Vec<[i32; 3]>,
     pub scatter: Scatter,
     /// For each point of the scatter, as in [`Example`]. Without ids in the data, `ids` is empty.
-    pub simplices: Vec<u32>,
+    pub simplices: Vec<Simplices>,
     pub neighbour_rates: Vec<f64>,
     pub ids: Vec<String>,
 }

@@ -53,7 +53,14 @@ fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Session)>, wat
     };
     Ok(match job.task {
         Task::Open => Reply::Opened(session.reading().clone()),
-        Task::Pairs(request) => Reply::Pairs(session.pairs(&request, watch)?),
+        Task::Pairs(request) => Reply::Family(session.pairs(&request, watch)?.into()),
+        Task::Triples(request) => Reply::Family(session.triples(&request, watch)?.into()),
+        Task::NullFloor(request) => Reply::NullFloor(session.null_floor(&request, watch)?),
+        Task::Spectrum(request) => Reply::Spectrum(session.spectrum(&request, watch)?),
+        Task::Depth(request) => Reply::Depth(session.depth(&request, watch)?),
+        Task::Compare(request) => Reply::Compared(session.compare(&request, watch)?),
+        Task::Redraws(request) => Reply::Redraws(session.redraws(&request, watch)?),
+        Task::Stability(request) => Reply::Stability(session.stability(&request, watch)?),
         Task::Scatter { layer } => Reply::Scatter(session.scatter(&layer, watch)?),
     })
 }

@@ -21,7 +21,7 @@ mod tally;
 mod walk;
 
 use crate::{Cancelled, Cloud, Grid, Pace, density};
-use eulerscope_types::GRID_POINTS;
+use eulerscope_types::{GRID_POINTS, Simplices};
 use fearless_simd::Level;
 use judge::{TieBreak, Weights};
 use lanes::Lanes;
@@ -43,8 +43,8 @@ pub type Profile = [i32; GRID_POINTS];
 pub struct Profiles {
     /// For j from 2 to k, the region that at least j classes cover. The last is their intersection.
     pub floors: Vec<Floor>,
-    /// For each point, the simplices on it that contribute to the first labeling's intersection.
-    pub simplices: Vec<u32>,
+    /// For each point, under the first labeling.
+    pub simplices: Vec<Simplices>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

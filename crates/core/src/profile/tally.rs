@@ -4,7 +4,7 @@ use super::lanes::{Lanes, Term, WORD, ones};
 use super::simplex::Vertices;
 use super::sites::Sites;
 use super::{Floor, MAX_CLASSES, Profile, Profiles};
-use eulerscope_types::GRID_POINTS;
+use eulerscope_types::{GRID_POINTS, Simplices};
 
 pub struct Tally {
     classes: usize,
@@ -15,7 +15,7 @@ pub struct Tally {
     weights: Vec<[i32; MAX_CLASSES]>,
     onsets: Vec<f64>,
     /// For each site.
-    simplices: Vec<u32>,
+    simplices: Vec<Simplices>,
 }
 
 /// By inclusion–exclusion, the region that at least `level` of k classes cover takes the unions of s classes, for
@@ -37,7 +37,7 @@ impl Tally {
             jumps: vec![0; GRID_POINTS * sums],
             weights: (2..=classes).map(|level| weights(classes, level)).collect(),
             onsets: vec![f64::INFINITY; classes - 1],
-            simplices: vec![0; sites.points.len()],
+            simplices: vec![Simplices::default(); sites.points.len()],
         }
     }
 
@@ -75,14 +75,14 @@ impl Tally {
             }
         }
         // The top floor came last.
-        if contributes {
-            vertices.sites().for_each(|site| self.simplices[site] += 1);
-        }
+        vertices
+            .sites()
+            .for_each(|site| self.simplices[site] += Simplices { critical: 1, contributing: contributes.into() });
     }
 
     pub fn merged(mut self, other: &Self) -> Self {
         self.jumps.iter_mut().zip(&other.jumps).for_each(|(jump, other)| *jump += other);
-        self.simplices.iter_mut().zip(&other.simplices).for_each(|(count, other)| *count += other);
+        self.simplices.iter_mut().zip(&other.simplices).for_each(|(count, &other)| *count += other);
         self.onsets.iter_mut().zip(&other.onsets).for_each(|(onset, &other)| *onset = onset.min(other));
         self
     }

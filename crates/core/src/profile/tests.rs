@@ -37,7 +37,7 @@ fn curves(cloud: &Cloud, tie_break: TieBreak, rounding: f32, level: Level) -> Ve
     let labelings: Vec<Vec<u8>> =
         (0..40).map(|_| cloud.points().iter().map(|_| stream.below(2) as u8).collect()).collect();
     // In odd dimensions, a third of the points start with larger balls.
-    let offset = |point: usize| if cloud.dims() % 2 == 1 && point.is_multiple_of(3) { 0.02 } else { 0.0 };
+    let offset = |point: usize| if cloud.dims() % 2 == 1 && point.is_multiple_of(3) { 0.0173 } else { 0.0 };
     let offsets: Vec<f64> = (0..cloud.points().len()).map(offset).collect();
     let sites = Sites::new(cloud, &offsets, Grid { r_max: 5.0 });
     let lanes = Lanes::new(&sites, 2, &labelings);
