@@ -2,6 +2,9 @@
 
 use eulerscope_types::{Choice, Dataset, FileKey, Reading, Role};
 
+/// A labelled file with more features than this is data in its own right.
+const MOST_METADATA_COLUMNS: usize = 8;
+
 /// A data set that opened, and what it was taken to hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Loaded {
@@ -41,8 +44,14 @@ impl Loaded {
         self.has_layers() && self.has_labels()
     }
 
-    fn awaits_labels_like(&self, other: &Self) -> bool {
-        self.has_layers() && !self.has_labels() && self.reading.rows == other.reading.rows
+    fn features(&self) -> usize {
+        self.reading.layers.iter().map(|layer| layer.features).sum()
+    }
+
+    /// A table of labels may have a few numeric columns too, and so look complete.
+    fn is_described_by(&self, other: &Self) -> bool {
+        let is_narrow = other.features() <= MOST_METADATA_COLUMNS && other.features() < self.features();
+        is_narrow && !self.has_labels() && self.reading.rows == other.reading.rows
     }
 
     /// Whether the user has changed how the files are read. Dropping labels does not count.
@@ -109,8 +118,7 @@ pub async fn apply(
         Change::Drop(files) => {
             let alone = open(Dataset { files: files.clone(), choices: Vec::new() }).await;
             match &alone {
-                // A table of labels may have numeric columns too, and so look complete.
-                Ok(dropped) if dropped.is_complete() && earlier.is_empty() && loaded.awaits_labels_like(dropped) => {
+                Ok(dropped) if dropped.is_complete() && earlier.is_empty() && loaded.is_described_by(dropped) => {
                     return open(loaded.relabelled_by(dropped)).await.or(alone);
                 }
                 Ok(dropped) if dropped.is_complete() => return alone,
@@ -146,10 +154,10 @@ pub async fn apply(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use eulerscope_types::{ArrayInfo, FileInfo, Scaling};
+    use eulerscope_types::{ArrayInfo, FileInfo, LayerInfo, Scaling};
     use futures::executor::block_on;
 
-    /// Reads a file by its name: `x` is a layer, `y` is labels, `+` is more rows, and `!` is damage.
+    /// Reads a file by its name: `x` is a layer, `y` is labels, `+` more rows, `-` few features, and `!` is damage.
     async fn open(dataset: Dataset) -> Result<Loaded, String> {
         let info = |file: &FileKey| FileInfo { name: file.name.clone(), format: String::new(), bytes: 0 };
         let rows = if dataset.files.iter().any(|file| file.name.contains('+')) { 2 } else { 1 };
@@ -162,6 +170,10 @@ mod tests {
                 '!' => return Err(file.name.clone()),
                 _ => continue,
             };
+            if role == Role::Layer {
+                let (name, features) = (file.name.clone(), if file.name.contains('-') { 2 } else { 64 });
+                reading.layers.push(LayerInfo { array: name.clone(), name, checkpoint: None, features });
+            }
             reading.arrays.push(ArrayInfo {
                 name: file.name.clone(),
                 file: file.name.clone(),
@@ -208,10 +220,10 @@ mod tests {
     }
 
     #[test]
-    fn a_complete_file_labels_waiting_layers_only_if_their_rows_agree() {
+    fn a_complete_file_labels_waiting_layers_only_if_it_is_narrow_and_their_rows_agree() {
         let waiting = block_on(apply(&Loaded::default(), &[drop_of("x")], &open)).unwrap();
         let file_count = |name| block_on(apply(&waiting, &[drop_of(name)], &open)).unwrap().dataset.files.len();
-        assert_eq!(["xy", "xy+"].map(file_count), [2, 1]);
+        assert_eq!(["xy-", "xy-+", "xy"].map(file_count), [2, 1, 1]);
     }
 
     #[test]

@@ -79,6 +79,14 @@ impl App {
         self.activity.get() != Activity::Idle
     }
 
+    /// Whether a drop is being opened, which may replace the arrays that the rail shows.
+    pub fn is_dropping(self) -> bool {
+        let changes = self.changes.read_value();
+        let is_listing_or_fetching = changes.is_empty();
+        self.activity.get() == Activity::Opening
+            && (is_listing_or_fetching || changes.iter().any(|change| matches!(change, Change::Drop(_))))
+    }
+
     pub fn layer_named(self, name: &str) -> Option<LayerInfo> {
         self.reading(|reading| reading.layers.iter().find(|layer| layer.name == name).cloned())
     }

@@ -16,7 +16,7 @@ fn headline(app: App) -> String {
     }
     let count = |family: Family| [results.tested.get(), family.size()].map(|count| grouped(count as u64));
     match (results.family.get().map(count), app.is_busy()) {
-        (Some([tested, all]), true) => format!("{tested} of {all} pairs tested; verdicts follow the last."),
+        (Some([tested, all]), true) => format!("{tested} of {all} pairs tested; verdicts come at the end."),
         (Some([tested, all]), false) => format!("Stopped at {tested} of {all} pairs; verdicts need them all."),
         (None, true) => "Preparing the layer.".into(),
         (None, false) => "Stopped before the first test.".into(),

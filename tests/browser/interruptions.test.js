@@ -7,16 +7,21 @@ import { RESNET, fixtures, open, press, type } from './suite.js';
 const SMALL = fixtures('plain.npy', 'labels.npy');
 const count = (page, attribute) => page.locator(`[${attribute}]`).count();
 
+/** Presses Cancel from within the page, so that a fast machine cannot finish first. */
+const cancelOnChangeOf = (page, attribute) =>
+  page.evaluate((attribute) => {
+    new MutationObserver((_, observer) => {
+      const cancel = document.querySelector('.status button');
+      if (!cancel) return;
+      observer.disconnect();
+      cancel.click();
+    }).observe(document.body, { subtree: true, attributeFilter: [attribute] });
+  }, attribute);
+
 for (const isolated of [true, false]) {
   test(`a cancelled run shows quotients without verdicts, and resumes (isolated: ${isolated})`, async (t) => {
     const page = await open(t, { isolated });
-    // Cancelled from within the page, so that a fast machine cannot finish first.
-    await page.evaluate(() =>
-      new MutationObserver((_, observer) => {
-        observer.disconnect();
-        document.querySelector('.status button').click();
-      }).observe(document.body, { subtree: true, attributeFilter: ['data-quotient'] }),
-    );
+    await cancelOnChangeOf(page, 'data-quotient');
     assert.equal(await drop(page, [RESNET]), 'done');
     const stopped = Object.entries(await cells(page)).filter(([, cell]) => cell.quotient !== null);
     assert.ok(stopped.length > 0 && stopped.length < 45);
@@ -27,6 +32,18 @@ for (const isolated of [true, false]) {
     assert.equal(await count(page, 'data-verdict'), 45);
     const finished = await cells(page);
     for (const [classes, { quotient }] of stopped) assert.equal(finished[classes].quotient, quotient);
+  });
+
+  test(`a file cancelled as it opens leaves the earlier data in place (isolated: ${isolated})`, async (t) => {
+    const page = await open(t, { isolated });
+    await drop(page, SMALL);
+    const before = await cells(page);
+    await cancelOnChangeOf(page, 'value');
+    assert.equal(await drop(page, [table({ classes: ['a', 'b'], rows: 1000, features: 200 })]), 'done');
+    assert.deepEqual(await cells(page), before);
+    await type(page, 'Relabelings', '99');
+    await settled(page);
+    assert.deepEqual(Object.keys(await cells(page)), Object.keys(before));
   });
 
   test(`a drop in the middle of a run leaves nothing of that run (isolated: ${isolated})`, async (t) => {
@@ -59,10 +76,13 @@ for (const isolated of [true, false]) {
 
 test('long work shows its estimate and a way to shorten it, and no result of the settings before', async (t) => {
   const page = await open(t, { threads: 1 });
+  await drop(page, SMALL);
+  await type(page, 'Relabelings', '0');
+  await type(page, 'Points per class', '5');
   await drop(page, [table({ classes: numbered(12), rows: 400, features: 6, gap: 0.05 })]);
-  await type(page, 'Points per class', '400');
-  await type(page, 'Dimensions', '6');
+  assert.equal(await count(page, 'data-verdict'), 66);
   await type(page, 'Relabelings', '9999');
+  await type(page, 'Points per class', '400');
   assert.equal(await count(page, 'data-verdict'), 0);
   await page.getByText(/This will take a while\. Fewer classes/).waitFor();
   assert.match(await page.innerText('.status'), /about .* left/);

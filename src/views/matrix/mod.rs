@@ -21,10 +21,12 @@ const LONGEST_NAME: usize = 14;
 #[component]
 pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl IntoView {
     let focused = RwSignal::new(None);
+    // A selector can run once more after its view is gone, and with it these signals.
+    let open = move || open_pair.try_get().flatten();
     let cursor = Cursor {
         focused,
-        open: Selector::new(move || open_pair.get()),
-        tab_stop: Selector::new(move || focused.get().or(open_pair.get()).unwrap_or((0, 1))),
+        open: Selector::new(open),
+        tab_stop: Selector::new(move || focused.try_get().flatten().or(open()).unwrap_or((0, 1))),
     };
     let classes = family.classes.clone();
     let heading = |scope, name: &String| {

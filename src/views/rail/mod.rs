@@ -18,7 +18,7 @@ pub fn Rail(app: App) -> impl IntoView {
     };
     view! {
         <aside class="rail" aria-label="Data and settings">
-            <section>
+            <section inert=move || app.is_dropping()>
                 <h2>"Data"</h2>
                 <files::Files app />
                 <Show when=move || {
