@@ -1,16 +1,15 @@
 //! What the user can do. Each action gives up the work in hand, so no stale result can arrive.
 
+use crate::analysing::WRONG_REPLY;
 use crate::changes::{self, Change, Loaded};
-use crate::family::Family;
 use crate::files::Picked;
 use crate::message_of;
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, Event, FileKey, LayerReport, LayerRequest, Note, Reply, Settings, Task};
+use crate::tab::Tab;
+use eulerscope_types::{Dataset, FileKey, Reply, Settings, Task};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
-
-const WRONG_REPLY: &str = "The engine answered another question than it was asked. Reloading the page may help.";
 
 impl App {
     /// Takes files as `Change::Drop` or `Change::Add`.
@@ -37,6 +36,34 @@ impl App {
         self.begin(Activity::Opening, self.apply_changes());
     }
 
+    pub fn show(self, tab: Tab) {
+        if tab == self.tab.get_untracked() {
+            return;
+        }
+        self.tab.set(tab);
+        self.results.family.set(None);
+        self.results.passed_over.set(Vec::new());
+        self.results.blank();
+        // Files that are on their way go on to the new view by themselves.
+        if self.activity.get_untracked() != Activity::Opening {
+            self.restart();
+        }
+    }
+
+    /// Runs a task that waits to be asked for. Work that the view had in hand goes on afterwards.
+    pub fn ask(self, task: Task) {
+        let interrupts = self.activity.get_untracked() == Activity::Analysing;
+        self.begin(Activity::Analysing, async move {
+            self.answer(task).await?;
+            if interrupts { self.analyse().await } else { Ok(()) }
+        });
+    }
+
+    pub fn choose_checkpoint(self, checkpoint: String) {
+        self.picks.checkpoint.set(Some(checkpoint));
+        self.restart();
+    }
+
     pub fn choose_layer(self, layer: String) {
         self.chosen_layer.set(Some(layer));
         self.restart();
@@ -49,7 +76,7 @@ impl App {
     }
 
     pub fn use_settings(self, settings: Settings) {
-        self.settings.set(settings);
+        if self.tab.get_untracked() == Tab::Triples { self.triple_settings } else { self.pair_settings }.set(settings);
         self.restart();
     }
 
@@ -74,6 +101,7 @@ impl App {
         }
         self.engine.cancel();
         self.progress.set(None);
+        self.running.set(None);
     }
 
     fn begin(self, activity: Activity, work: impl Future<Output = Result<(), String>> + 'static) {
@@ -98,30 +126,8 @@ impl App {
         }
         self.engine.forget_all_but(&self.loaded.read_untracked().dataset.files);
         self.progress.set(None);
+        self.running.set(None);
         self.activity.set(Activity::Idle);
-    }
-
-    async fn run(self, dataset: Dataset, task: Task) -> Result<Reply, String> {
-        self.engine.run(dataset, task, move |event| self.hear(event)).await
-    }
-
-    fn hear(self, event: Event) {
-        let results = self.results;
-        match event {
-            Event::Progress(progress) => self.progress.set(Some(progress)),
-            Event::Planned(classes) => {
-                if results.family.get_untracked().is_none_or(|family| *family.classes != classes) {
-                    results.family.set(Some(Family::new(classes)));
-                }
-            }
-            Event::Layer(_) | Event::Compared(_) | Event::Swept(_) => {}
-            Event::Tested(test, evidence) => {
-                if let Some(family) = results.family.get_untracked() {
-                    family.record(*test, Some(*evidence));
-                    *results.tested.write() += 1;
-                }
-            }
-        }
     }
 
     async fn apply_changes(self) -> Result<(), String> {
@@ -145,70 +151,18 @@ impl App {
         self.chosen_layer.write().take_if(|name| replaced || layers.iter().all(|layer| layer.name != *name));
         if replaced || loaded.reading.classes != earlier.reading.classes {
             self.chosen_classes.set(None);
-            self.chosen_pair.set(None);
+            self.picks.forget_classes();
         }
         if replaced {
-            self.settings.write().r_max = None;
+            self.picks.forget_layers();
+            // A range belongs to its data, and new data is not taken for the control unasked.
+            for settings in [self.pair_settings, self.triple_settings] {
+                settings.update(|settings| (settings.r_max, settings.shuffle_labels) = (None, false));
+            }
         }
+        self.answers.clear();
         self.results.family.set(None);
         self.results.blank();
         self.loaded.set(loaded);
     }
-
-    async fn analyse(self) -> Result<(), String> {
-        let (Loaded { dataset, reading }, results) = (self.loaded.get_untracked(), self.results);
-        let candidates: Vec<String> = match self.chosen_layer.get_untracked() {
-            Some(layer) => vec![layer],
-            None => reading.layers.into_iter().rev().map(|layer| layer.name).collect(),
-        };
-        results.layer.set(candidates.first().cloned());
-        results.passed_over.set(Vec::new());
-        let too_few_classes = untrack(|| self.has_too_few_classes());
-        let Some(first) = candidates.first().filter(|_| reading.questions.is_empty() && !too_few_classes) else {
-            return Ok(());
-        };
-        if reading.classes.is_empty() {
-            let Reply::Scatter(scatter) = self.run(dataset, Task::Scatter { layer: first.clone() }).await? else {
-                return Err(WRONG_REPLY.into());
-            };
-            results.scatter.set(Some(scatter));
-            return Ok(());
-        }
-        for layer in &candidates {
-            let report = self.test_pairs(&dataset, layer).await?;
-            if candidates.len() == 1 || !is_useless(&report) {
-                self.publish(report);
-                return Ok(());
-            }
-            results.passed_over.write().push(report);
-        }
-        // With no layer to turn to, the first pick shows what is wrong.
-        results.passed_over.set(Vec::new());
-        self.publish(self.test_pairs(&dataset, first).await?);
-        Ok(())
-    }
-
-    async fn test_pairs(self, dataset: &Dataset, layer: &str) -> Result<LayerReport, String> {
-        self.results.layer.set(Some(layer.into()));
-        self.results.blank();
-        let (classes, settings) = (self.chosen_classes.get_untracked(), self.settings.get_untracked());
-        match self.run(dataset.clone(), Task::Pairs(LayerRequest { layer: layer.into(), classes, settings })).await? {
-            Reply::Family(report) => Ok(*report),
-            _ => Err(WRONG_REPLY.into()),
-        }
-    }
-
-    fn publish(self, report: LayerReport) {
-        match self.results.family.get_untracked() {
-            Some(family) if report.error.is_none() => {
-                report.tests.iter().for_each(|test| family.record(test.clone(), None));
-            }
-            _ => self.results.family.set(None),
-        }
-        self.results.report.set(Some(report));
-    }
-}
-
-fn is_useless(report: &LayerReport) -> bool {
-    report.error.is_some() || report.notes.contains(&Note::ConstantLayer)
 }

@@ -1,4 +1,4 @@
-//! The pairs of one layer, filled in as their tests finish.
+//! The pairs or the triples of one layer, filled in as their tests finish.
 
 use eulerscope_types::{Evidence, Test};
 use leptos::prelude::*;
@@ -13,27 +13,42 @@ pub struct Finished {
     pub evidence: Arc<Evidence>,
 }
 
-/// Each pair has a signal of its own, so that one finished test redraws one cell of up to 4,950.
+/// Each test has a signal of its own, so that one that finishes redraws one cell of up to 4,950.
 #[derive(Clone)]
 pub struct Family {
     pub classes: Arc<[String]>,
+    /// The classes in one test.
+    order: usize,
     cells: Arc<[ArcRwSignal<Option<Finished>>]>,
 }
 
+fn binomial(n: usize, k: usize) -> usize {
+    (0..k).fold(1, |product, taken| product * n.saturating_sub(taken) / (taken + 1))
+}
+
+/// The place of a set among all those of its size. Its `places` ascend.
+fn rank(places: &[usize]) -> usize {
+    places.iter().zip(1..).map(|(&place, count)| binomial(place, count)).sum()
+}
+
 impl Family {
-    pub fn new(classes: Vec<String>) -> Self {
-        let pairs = classes.len() * classes.len().saturating_sub(1) / 2;
-        Self { classes: classes.into(), cells: (0..pairs).map(|_| ArcRwSignal::default()).collect() }
+    pub fn new(classes: Vec<String>, order: usize) -> Self {
+        let cells = (0..binomial(classes.len(), order)).map(|_| ArcRwSignal::default()).collect();
+        Self { classes: classes.into(), order, cells }
     }
 
     pub fn size(&self) -> usize {
         self.cells.len()
     }
 
+    fn places_of(&self, classes: &[String]) -> Option<Vec<usize>> {
+        let places: Vec<usize> =
+            (0..self.classes.len()).filter(|&place| classes.contains(&self.classes[place])).collect();
+        (places.len() == self.order && classes.len() == self.order).then_some(places)
+    }
+
     pub fn pair_of(&self, classes: &[String]) -> Option<Pair> {
-        let place = |index| self.classes.iter().position(|class| Some(class) == classes.get(index));
-        let (one, other) = (place(0)?, place(1)?);
-        (one != other).then_some((one.min(other), one.max(other)))
+        <[usize; 2]>::try_from(self.places_of(classes)?).ok().map(Pair::from)
     }
 
     pub fn classes_of(&self, (first, second): Pair) -> Vec<String> {
@@ -41,13 +56,22 @@ impl Family {
     }
 
     pub fn cell(&self, (first, second): Pair) -> ArcRwSignal<Option<Finished>> {
-        self.cells[second * (second - 1) / 2 + first].clone()
+        self.cells[rank(&[first, second])].clone()
     }
 
-    /// Without `evidence`, as when the verdicts arrive, the pair keeps what it had.
+    pub fn cell_of(&self, classes: &[String]) -> Option<ArcRwSignal<Option<Finished>>> {
+        self.cells.get(rank(&self.places_of(classes)?)).cloned()
+    }
+
+    /// The tests that have finished, without watching for more.
+    pub fn tests_so_far(&self) -> Vec<Arc<Test>> {
+        self.cells.iter().filter_map(|cell| Some(cell.get_untracked()?.test)).collect()
+    }
+
+    /// Without `evidence`, as when the verdicts arrive, the test keeps what it had.
     pub fn record(&self, test: Test, evidence: Option<Evidence>) {
-        let Some(pair) = self.pair_of(&test.classes) else { return };
-        self.cell(pair).update(|cell| {
+        let Some(cell) = self.cell_of(&test.classes) else { return };
+        cell.update(|cell| {
             let evidence = evidence.map(Arc::new).or_else(|| Some(cell.take()?.evidence)).unwrap_or_default();
             *cell = Some(Finished { test: Arc::new(test), evidence });
         });
@@ -77,7 +101,7 @@ mod tests {
     use super::*;
 
     fn family() -> Family {
-        Family::new(["a", "b", "c", "d"].map(String::from).into())
+        Family::new(["a", "b", "c", "d"].map(String::from).into(), 2)
     }
 
     #[test]
@@ -89,6 +113,16 @@ mod tests {
         let finished = family.cell((1, 3)).get_untracked().unwrap();
         assert!(finished.test.guard && finished.evidence.null_masses == [1.0]);
         assert_eq!(family.cells.iter().filter(|cell| cell.get_untracked().is_some()).count(), 1);
+    }
+
+    #[test]
+    fn each_triple_has_a_cell_of_its_own() {
+        let family = Family::new(family().classes.to_vec(), 3);
+        for classes in ["abc", "abd", "acd", "bcd", "ab", "abx"] {
+            family.record(Test { classes: classes.chars().map(String::from).collect(), ..Test::default() }, None);
+        }
+        let recorded: Vec<String> = family.tests_so_far().iter().map(|test| test.classes.concat()).collect();
+        assert_eq!(recorded, ["abc", "abd", "acd", "bcd"]);
     }
 
     #[test]

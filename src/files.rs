@@ -76,13 +76,18 @@ async fn file_of(entry: &FileSystemFileEntry) -> Result<File, JsValue> {
     Ok(JsFuture::from(file).await?.unchecked_into())
 }
 
-/// One of the site's own sample files.
-pub async fn fetched(name: &str) -> Result<Vec<Picked>, JsValue> {
-    let response: Response =
-        JsFuture::from(window().fetch_with_str(&format!("samples/{name}"))).await?.unchecked_into();
-    if !response.ok() {
-        return Err(JsError::new(&format!("the server answered {} for {name}", response.status())).into());
+/// Some of the site's own sample files.
+pub async fn fetched(names: &[&str]) -> Result<Vec<Picked>, JsValue> {
+    // All the requests start before the first is awaited.
+    let requests: Vec<Promise> = names.iter().map(|name| window().fetch_with_str(&format!("samples/{name}"))).collect();
+    let mut picked = Vec::new();
+    for (name, request) in names.iter().zip(requests) {
+        let response: Response = JsFuture::from(request).await?.unchecked_into();
+        if !response.ok() {
+            return Err(JsError::new(&format!("the server answered {} for {name}", response.status())).into());
+        }
+        let contents = JsFuture::from(response.blob()?).await?;
+        picked.push(File::new_with_blob_sequence(&Array::of1(&contents), name)?.into());
     }
-    let contents = JsFuture::from(response.blob()?).await?;
-    Ok(vec![File::new_with_blob_sequence(&Array::of1(&contents), name)?.into()])
+    Ok(picked)
 }

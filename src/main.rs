@@ -1,6 +1,8 @@
 //! The page. It holds the state and draws it; the analysis runs in a worker.
 
 mod actions;
+mod analysing;
+mod answers;
 mod changes;
 mod engine;
 mod family;
@@ -8,6 +10,8 @@ mod files;
 mod remedy;
 mod samples;
 mod state;
+mod tab;
+mod tasks;
 mod views;
 
 use wasm_bindgen::prelude::*;

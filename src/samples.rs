@@ -1,22 +1,33 @@
 //! The one-click samples in `www/samples`.
 
+use crate::tab::Tab;
+
 pub struct Sample {
-    pub file: &'static str,
+    pub files: &'static [&'static str],
     pub title: &'static str,
     pub description: &'static str,
+    /// The view in which the list of samples opens it.
+    pub tab: Tab,
 }
 
-pub const SAMPLES: [Sample; 2] = [
-    Sample {
-        file: "mnist_pixels.npz",
-        title: "MNIST pixels",
-        description: "Ten handwritten digits, before any network has seen them.",
-    },
-    Sample {
-        file: "resnet18.npz",
-        title: "ResNet-18",
-        description: "Five pooled stages of an ImageNet network, on 2,000 MNIST test images.",
-    },
-];
+const PIXELS: Sample = Sample {
+    files: &["mnist_pixels.npz"],
+    title: "MNIST pixels",
+    description: "Ten handwritten digits, before any network has seen them.",
+    tab: Tab::Pairs,
+};
+pub const RESNET: Sample = Sample {
+    files: &["resnet18.npz"],
+    title: "ResNet-18",
+    description: "Five pooled stages of an ImageNet network, on 2,000 MNIST test images.",
+    tab: Tab::Pairs,
+};
+pub const TRAINING_RUN: Sample = Sample {
+    files: &["mlp_run/epoch_0.npz", "mlp_run/epoch_1.npz", "mlp_run/epoch_2.npz", "mlp_run/epoch_10.npz"],
+    title: "An MLP in training",
+    description: "Three layers at epochs 0, 1, 2 and 10, on 8,000 MNIST test images.",
+    tab: Tab::Training,
+};
+pub const SAMPLES: [Sample; 3] = [PIXELS, RESNET, TRAINING_RUN];
 
-pub const CREDIT: &str = "MNIST is by LeCun, Cortes and Burges (CC BY-SA 3.0). The network is timm's resnet18.a1_in1k.";
+pub const CREDIT: &str = "MNIST is by LeCun, Cortes and Burges (CC BY-SA 3.0). ResNet-18 is timm's resnet18.a1_in1k.";

@@ -1,12 +1,15 @@
-//! Everything that the views show. `actions` holds the only code that starts work.
+//! Everything that the views show. Only `actions` starts work.
 
+use crate::answers::Answers;
 use crate::changes::{Change, Loaded};
 use crate::engine::Engine;
-use crate::family::{Family, Pair};
-use eulerscope_report::by_overlap;
-use eulerscope_types::{LayerInfo, LayerReport, Progress, Reading, Scatter, Settings};
+use crate::family::Family;
+use crate::tab::Tab;
+use eulerscope_report::{by_overlap, triples::by_ratio};
+use eulerscope_types::{DEFAULT_CLASSES, LayerInfo, LayerReport, Progress, Reading, Scatter, Settings, Task};
 use futures::future::AbortHandle;
 use leptos::prelude::*;
+use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -20,22 +23,45 @@ pub enum Activity {
 pub struct App {
     pub engine: Engine,
     pub loaded: RwSignal<Loaded>,
-    pub settings: RwSignal<Settings>,
+    pub tab: RwSignal<Tab>,
+    /// Those of the view in hand: one of the next two.
+    pub settings: Memo<Settings>,
+    pub(crate) pair_settings: RwSignal<Settings>,
+    pub(crate) triple_settings: RwSignal<Settings>,
     /// The user's picks. Without one, the page or the analysis picks.
     pub chosen_layer: RwSignal<Option<String>>,
     pub chosen_classes: RwSignal<Option<Vec<String>>>,
-    pub chosen_pair: RwSignal<Option<Vec<String>>>,
+    pub picks: Picks,
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Option<Progress>>,
     /// Why the last change or job failed.
     pub failure: RwSignal<Option<String>>,
     pub results: Results,
+    pub answers: Answers,
+    /// The task whose answer is being filled in.
+    pub running: RwSignal<Option<Task>>,
     pub(crate) work: StoredValue<Option<AbortHandle>>,
     /// Changes that have not been applied yet.
     pub(crate) changes: StoredValue<Vec<Change>>,
 }
 
-/// What is known so far about one layer.
+/// What the user singled out within the views. A pick that the data no longer has counts as none.
+#[derive(Clone, Copy, Default)]
+pub struct Picks {
+    pub pair: RwSignal<Option<Vec<String>>>,
+    pub triple: RwSignal<Option<Vec<String>>>,
+    pub checkpoint: RwSignal<Option<String>>,
+    /// The layer that is followed through training, by its name within a checkpoint.
+    pub followed_layer: RwSignal<Option<String>>,
+    /// The two layers of the step whose pairs are shown.
+    pub step: RwSignal<Option<Vec<String>>>,
+    /// The two layers of a free comparison.
+    pub sides: RwSignal<Option<[String; 2]>>,
+    pub spectrum_classes: RwSignal<Option<Vec<String>>>,
+    pub spectrum_relabelings: RwSignal<Option<usize>>,
+}
+
+/// What is known so far about the pairs or triples of one layer.
 #[derive(Clone, Copy, Default)]
 pub struct Results {
     pub layer: RwSignal<Option<String>>,
@@ -51,17 +77,24 @@ pub struct Results {
 
 impl App {
     pub fn start() -> Self {
+        let tab = RwSignal::default();
+        let [pair_settings, triple_settings] = [Tab::Pairs, Tab::Triples].map(|tab| RwSignal::new(tab.defaults()));
         Self {
             engine: Engine::start(),
             loaded: RwSignal::default(),
-            settings: RwSignal::default(),
+            tab,
+            settings: Memo::new(move |_| if tab.get() == Tab::Triples { triple_settings } else { pair_settings }.get()),
+            pair_settings,
+            triple_settings,
             chosen_layer: RwSignal::default(),
             chosen_classes: RwSignal::default(),
-            chosen_pair: RwSignal::default(),
+            picks: Picks::default(),
             activity: RwSignal::new(Activity::Idle),
             progress: RwSignal::default(),
             failure: RwSignal::default(),
             results: Results::default(),
+            answers: Answers::default(),
+            running: RwSignal::default(),
             work: StoredValue::default(),
             changes: StoredValue::default(),
         }
@@ -93,10 +126,13 @@ impl App {
 
     /// The value of `data-state`, on which scripts wait.
     pub fn state_name(self) -> &'static str {
-        let refused = self.results.report.with(|report| report.as_ref().is_some_and(|report| report.error.is_some()));
+        let refused = || {
+            self.results.report.with(|report| report.as_ref().is_some_and(|report| report.error.is_some()))
+                || self.answers.get(self.usual_task()).is_refused()
+        };
         if self.is_busy() {
             "running"
-        } else if refused || self.failure.read().is_some() {
+        } else if refused() || self.failure.read().is_some() {
             "error"
         } else if self.has_data() {
             "done"
@@ -105,23 +141,61 @@ impl App {
         }
     }
 
-    /// The classes that the user chose, or else those that the analysis did.
+    /// The `count` largest among some classes, in natural order.
+    pub fn largest(self, among: impl Fn(&String) -> bool, count: usize) -> Vec<String> {
+        self.reading(|reading| {
+            let mut classes: Vec<_> = reading.classes.iter().filter(|class| among(&class.name)).enumerate().collect();
+            classes.sort_by_key(|(_, class)| Reverse(class.rows));
+            classes.truncate(count);
+            classes.sort_by_key(|&(place, _)| place);
+            classes.into_iter().map(|(_, class)| class.name.clone()).collect()
+        })
+    }
+
+    /// The classes that the user chose, or else those that the analysis takes, in natural order.
     pub fn compared_classes(self) -> Vec<String> {
-        self.chosen_classes.get().or_else(|| Some(self.results.family.get()?.classes.to_vec())).unwrap_or_default()
+        match self.chosen_classes.get() {
+            Some(chosen) => self.largest(|name| chosen.contains(name), chosen.len()),
+            None => self.largest(|_| true, DEFAULT_CLASSES),
+        }
     }
 
-    pub fn has_too_few_classes(self) -> bool {
-        self.chosen_classes.with(|classes| classes.as_ref().is_some_and(|classes| classes.len() < 2))
+    /// Why the view in hand cannot take the classes that the user chose.
+    pub fn class_problem(self) -> Option<String> {
+        let (count, (least, most)) =
+            (self.chosen_classes.read().as_ref()?.len(), self.tab.get().classes().into_inner());
+        match count {
+            _ if count < least => {
+                Some(format!("Choose at least {} classes.", if least == 2 { "two" } else { "three" }))
+            }
+            _ if count > most => Some(format!("Choose at most {most} classes for this view, not {count}.")),
+            _ => None,
+        }
     }
 
-    /// The pair whose certificate is open: the user's, or else the one that overlaps most.
-    pub fn open_pair(self) -> Option<Pair> {
-        let family = self.results.family.get()?;
-        self.chosen_pair.get().and_then(|classes| family.pair_of(&classes)).or_else(|| {
+    /// The classes whose certificate is open: the user's, or else the pair that overlaps most, or the triple with the
+    /// largest ratio.
+    pub fn open_classes(self) -> Option<Vec<String>> {
+        let (family, of_triples) = (self.results.family.get()?, self.tab.get() == Tab::Triples);
+        let chosen = if of_triples { self.picks.triple } else { self.picks.pair }.get();
+        chosen.filter(|classes| family.cell_of(classes).is_some()).or_else(|| {
             let report = self.results.report.read();
             let tests = &report.as_ref()?.tests;
-            family.pair_of(&by_overlap(tests).first().copied().or(tests.first())?.classes)
+            let ranked = if of_triples { by_ratio(tests) } else { by_overlap(tests) };
+            Some(ranked.first().copied().or(tests.first())?.classes.clone())
         })
+    }
+}
+
+impl Picks {
+    pub fn forget_classes(self) {
+        [self.pair, self.triple, self.spectrum_classes].iter().for_each(|pick| pick.set(None));
+    }
+
+    pub fn forget_layers(self) {
+        [self.checkpoint, self.followed_layer].iter().for_each(|pick| pick.set(None));
+        self.step.set(None);
+        self.sides.set(None);
     }
 }
 

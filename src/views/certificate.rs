@@ -1,10 +1,12 @@
-//! One pair's certificate: the verdict, the figures and the numbers.
+//! The certificate of one pair or triple: the verdict, the figures and the numbers.
 
 use super::controls::{folded, number_table};
-use super::{notes::notice, plot::Plot};
-use crate::family::{Family, Finished, Pair};
+use super::notes::{caveat_list, notice};
+use super::{checks, plot::Plot};
+use crate::family::{Family, Finished};
 use crate::remedy::Remedy;
 use crate::state::App;
+use crate::tab::Tab;
 use eulerscope_report::{self as report, Fact, FactTable, Figure};
 use eulerscope_types::{Evidence, Test};
 use leptos::prelude::*;
@@ -18,7 +20,7 @@ const FIGURES: [(Drawing, &str, &str); 3] = [
     (
         report::profile_figure,
         "The profile",
-        "Grow a ball of radius r around each point. Δχ counts the pieces of the region that both classes cover, \
+        "Grow a ball of radius r around each point. Δχ counts the pieces of the region that all the classes cover, \
          less its loops, plus its voids, and so on.",
     ),
     (
@@ -26,12 +28,16 @@ const FIGURES: [(Drawing, &str, &str); 3] = [
         "The mass against chance",
         "The mass is the area under |Δχ|. A relabeling shuffles the labels and keeps the points.",
     ),
-    (report::pair_figure, "The two clouds", "The first two of the projection's axes. Rows count from 0."),
+    (
+        report::clouds_figure,
+        "The clouds",
+        "The first two of the projection's axes. The first examples below are circled.",
+    ),
 ];
 
-/// Shows a pair's certificate, and scrolls to it where it is out of sight.
+/// Shows the certificate of some classes, and scrolls to it where it is out of sight.
 pub fn open_certificate(app: App, classes: Vec<String>) {
-    app.chosen_pair.set(Some(classes));
+    if classes.len() == 3 { app.picks.triple } else { app.picks.pair }.set(Some(classes));
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     if let Some(heading) = document().get_element_by_id(HEADING_ID) {
@@ -40,10 +46,10 @@ pub fn open_certificate(app: App, classes: Vec<String>) {
 }
 
 #[component]
-pub fn Certificate(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl IntoView {
-    let family = StoredValue::new(family);
-    let finished = move || family.read_value().cell(open_pair.get()?).get();
-    let title = move || open_pair.get().map(|pair| report::pair_name(&family.read_value().classes_of(pair)));
+pub fn Certificate(app: App, family: Family, open: Memo<Option<Vec<String>>>) -> impl IntoView {
+    let (family, tab) = (StoredValue::new(family), app.tab.get_untracked());
+    let finished = move || family.read_value().cell_of(&open.get()?)?.get();
+    let title = move || open.get().map(|classes| report::set_name(&classes));
     let badge = move || {
         let verdict = finished()?.test.verdict?;
         Some(view! {
@@ -55,10 +61,14 @@ pub fn Certificate(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> i
     };
     let body = move || match finished() {
         Some(finished) => details(app, finished),
-        None if open_pair.get().is_some() => {
-            view! { <p class="hint">"This pair has not been tested yet."</p> }.into_any()
+        None => {
+            let hint = match (open.get(), tab) {
+                (Some(_), _) => format!("This {} has not been tested yet.", tab.noun()),
+                (None, Tab::Triples) => "Select a triple in the plot to see its test.".into(),
+                (None, _) => "Select a cell of the matrix to see its test.".into(),
+            };
+            view! { <p class="hint">{hint}</p> }.into_any()
         }
-        None => view! { <p class="hint">"Select a cell of the matrix to see its test."</p> }.into_any(),
     };
     view! {
         <section class="certificate" aria-label="Certificate">
@@ -74,7 +84,7 @@ pub fn Certificate(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> i
 
 fn details(app: App, finished: Finished) -> AnyView {
     let (Finished { test, evidence }, settings) = (&finished, app.settings.get_untracked());
-    let caveats = report::caveats(test, &settings).into_iter().map(|caveat| view! { <li>{caveat}</li> }).collect_view();
+    let caveats = caveat_list(report::caveats(test, &settings));
     let coarse = test.finer_r_max.map(|r_max| {
         let text = "One step of the grid is longer than the usual distance between neighbours. The test loses power, \
                     not validity.";
@@ -86,13 +96,18 @@ fn details(app: App, finished: Finished) -> AnyView {
     let plots = FIGURES.into_iter().map(plot).collect_view();
     let facts = report::fact_tables(test).into_iter().map(fact_table).collect_view();
     let verdict = report::verdict_sentence(test, &settings);
+    let examples = (!evidence.simplices.is_empty()).then(|| checks::examples(test, evidence));
+    let redraws =
+        (test.classes.len() == 2 && test.quotient.is_some()).then(|| checks::redraws(app, test.classes.clone()));
     let numbers = (!test.profile.is_empty()).then(|| folded("The profile's numbers", move || profile_table(&finished)));
     view! {
         <p class="verdict">{verdict}</p>
-        <ul class="caveats">{caveats}</ul>
+        {caveats}
         {coarse}
         <div class="plots">{plots}</div>
         <div class="fact-tables">{facts}</div>
+        {examples}
+        {redraws}
         {numbers}
     }
     .into_any()

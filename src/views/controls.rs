@@ -61,18 +61,45 @@ pub fn select<T: Clone + PartialEq + Send + Sync + 'static>(
     .into_any()
 }
 
+/// Names that stand for themselves, as [`select`] takes them.
+pub fn names(names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
+    names.into_iter().map(|name| (name.clone(), name)).collect()
+}
+
+pub fn layer_names(app: App) -> Vec<(String, String)> {
+    app.reading(|reading| names(reading.layers.iter().map(|layer| layer.name.clone())))
+}
+
 /// A constant list of values and names, as [`select`] takes it.
 pub fn options<T: Copy>(named: &[(T, &str)]) -> Vec<(T, String)> {
     named.iter().map(|&(value, name)| (value, name.into())).collect()
+}
+
+/// Adds a class to those `chosen`, up to a `limit`, or takes it out.
+pub fn class_checkbox(
+    name: String,
+    chosen: Memo<Vec<String>>,
+    limit: Signal<usize>,
+    choose: impl Fn(Vec<String>) + 'static,
+) -> AnyView {
+    let class = StoredValue::new(name.clone());
+    let is_chosen = move || chosen.read().contains(&class.read_value());
+    let toggle = move |event| {
+        let mut classes = chosen.get_untracked();
+        classes.retain(|name| *name != *class.read_value());
+        classes.extend(event_target_checked(&event).then(|| class.get_value()));
+        choose(classes);
+    };
+    let is_barred = move || !is_chosen() && chosen.read().len() >= limit.get();
+    view! { <input type="checkbox" aria-label=name prop:checked=is_chosen disabled=is_barred on:change=toggle /> }
+        .into_any()
 }
 
 /// A view's title, with the layer that it shows.
 #[component]
 pub fn LayerHeading(app: App, title: &'static str) -> impl IntoView {
     let picker = move || {
-        let layers = app
-            .reading(|reading| reading.layers.iter().map(|layer| (layer.name.clone(), layer.name.clone())).collect());
-        select("Layer", layers, move || app.results.layer.get(), move |layer| app.choose_layer(layer))
+        select("Layer", layer_names(app), move || app.results.layer.get(), move |layer| app.choose_layer(layer))
     };
     let size = move || {
         let features = app.layer_named(&app.results.layer.get()?)?.features;
@@ -112,6 +139,18 @@ pub fn folded(summary: impl IntoView + 'static, body: impl Fn() -> AnyView + Sen
             <summary>{summary}</summary>
             {move || open.get().then(&body)}
         </details>
+    }
+    .into_any()
+}
+
+/// A titled part of a view.
+pub fn section(title: impl Into<String>, body: impl IntoAny) -> AnyView {
+    let (title, body) = (title.into(), body.into_any());
+    view! {
+        <section class="part">
+            <h3>{title}</h3>
+            {body}
+        </section>
     }
     .into_any()
 }

@@ -1,16 +1,27 @@
 //! The views. They show the state of `App` and call its actions.
 
 mod certificate;
+mod checks;
 mod controls;
+mod depth;
+mod headline;
 mod incomplete;
+mod lacking;
 mod matrix;
 mod notes;
+mod on_request;
 mod overview;
 mod pairs;
 mod plot;
 mod rail;
 mod shell;
+mod spectrum;
 mod status;
+mod steps;
+mod table;
+mod tabs;
+mod training;
+mod triples;
 mod welcome;
 
 pub use shell::Shell;

@@ -1,4 +1,4 @@
-//! Notes about a layer's results, each with its remedies.
+//! Notes about results, each with its remedies.
 
 use crate::remedy::Remedy;
 use crate::state::App;
@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 /// Beyond this many, layers that were passed over are only counted.
 const PASSED_OVER_SHOWN: usize = 3;
+const PARTS_NAMED: usize = 3;
 
 pub fn remedy_button(app: App, remedy: Remedy) -> impl IntoView {
     let label = remedy.label();
@@ -25,13 +26,78 @@ pub fn notice(app: App, text: String, remedies: Vec<Remedy>) -> AnyView {
     .into_any()
 }
 
-fn remedies(app: App, report: &LayerReport, note: &Note) -> Vec<Remedy> {
-    app.layer_named(&report.name).map(|layer| Remedy::for_note(note, &layer.array)).unwrap_or_default()
+pub fn error_notice(text: String) -> AnyView {
+    view! {
+        <div class="notice error" role="alert">
+            <p>{text}</p>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn caveat_list(caveats: impl IntoIterator<Item = impl Into<String>>) -> AnyView {
+    let items = caveats.into_iter().map(|caveat| view! { <li>{caveat.into()}</li> }).collect_view();
+    view! { <ul class="caveats">{items}</ul> }.into_any()
+}
+
+/// `layer` is the one that the note is about, if that is known.
+fn remedies(app: App, layer: Option<&str>, note: &Note) -> Vec<Remedy> {
+    let layer = layer.and_then(|layer| app.layer_named(layer));
+    Remedy::for_note(note, layer.as_ref().map(|layer| layer.array.as_str()))
+}
+
+/// None for the control, which has a banner of its own.
+pub fn note_notice(app: App, prefix: &str, layer: Option<&str>, note: &Note) -> Option<AnyView> {
+    let advice = if matches!(note, Note::LargestClasses { .. }) { " Choose others under Classes." } else { "" };
+    (*note != Note::ShuffledLabels).then(|| notice(app, format!("{prefix}{note}{advice}"), remedies(app, layer, note)))
+}
+
+/// These notes belong beside a step's numbers. The others are about its layers.
+pub fn is_about_folds(note: &Note) -> bool {
+    matches!(note, Note::TooFewFolds { .. } | Note::SmallFolds { .. })
+}
+
+/// A layer or a step of a longer analysis.
+pub struct Part<'a> {
+    pub name: String,
+    pub layer: Option<&'a str>,
+    pub error: Option<&'a String>,
+    pub notes: &'a [Note],
+}
+
+/// Says each error and note once, with the parts that have it unless all do.
+pub fn notes_of_parts(app: App, parts: &[Part]) -> AnyView {
+    let prefix = |has: &dyn Fn(&Part) -> bool| {
+        let names: Vec<&str> = parts.iter().filter(|part| has(part)).map(|part| part.name.as_str()).collect();
+        match names.len() {
+            count if count == parts.len() => String::new(),
+            count if count > PARTS_NAMED => format!("{} and {} more. ", names[0], count - 1),
+            _ => format!("{}. ", names.join(", ")),
+        }
+    };
+    let mut notices = Vec::new();
+    for (place, part) in parts.iter().enumerate() {
+        let earlier = &parts[..place];
+        if let Some(error) = part.error.filter(|_| earlier.iter().all(|other| other.error != part.error)) {
+            notices.push(error_notice(prefix(&|other| other.error == part.error) + error));
+        }
+        let is_new = |note: &&Note| !is_about_folds(note) && earlier.iter().all(|other| !other.notes.contains(note));
+        for note in part.notes.iter().filter(is_new) {
+            notices.extend(note_notice(app, &prefix(&|other| other.notes.contains(note)), part.layer, note));
+        }
+    }
+    notices.into_any()
+}
+
+impl<'a> From<&'a LayerReport> for Part<'a> {
+    fn from(LayerReport { name, error, notes, .. }: &'a LayerReport) -> Self {
+        Self { name: name.clone(), layer: Some(name), error: error.as_ref(), notes }
+    }
 }
 
 fn passed_over(app: App, report: &LayerReport) -> AnyView {
     let cause = report.error.clone().unwrap_or_else(|| Note::ConstantLayer.to_string());
-    let remedies = report.notes.iter().flat_map(|note| remedies(app, report, note)).collect();
+    let remedies = report.notes.iter().flat_map(|note| remedies(app, Some(&report.name), note)).collect();
     notice(app, format!("The layer “{}” was passed over. {cause}", report.name), remedies)
 }
 
@@ -44,25 +110,29 @@ pub fn Notes(app: App) -> impl IntoView {
         let shown = reports.iter().take(PASSED_OVER_SHOWN).map(|report| passed_over(app, report));
         shown.chain((more > 0).then(|| notice(app, format!("So were {more} more."), Vec::new()))).collect_view()
     };
-    let about_this_layer = move || {
-        let report = results.report.read();
-        let report = report.as_ref()?;
-        let error = report.error.clone().map(|error| {
-            view! {
-                <div class="notice error" role="alert">
-                    <p>{error}</p>
-                </div>
-            }
-        });
-        let note = |note: &Note| match note {
-            Note::LargestClasses { .. } => notice(app, format!("{note} Choose others under Classes."), Vec::new()),
-            _ => notice(app, note.to_string(), remedies(app, report, note)),
-        };
-        Some((error, report.notes.iter().map(note).collect_view()))
+    let about_this_layer = move || Some(notes_of_parts(app, &[results.report.read().as_ref()?.into()]));
+    (about_later_layers, about_this_layer)
+}
+
+/// The settings that change what every number means. The control's banner stays in sight.
+#[component]
+pub fn Variants(app: App) -> impl IntoView {
+    let control = move || {
+        view! {
+            <div class="notice control" role="status">
+                <p>{Note::ShuffledLabels.to_string()}</p>
+                {remedy_button(app, Remedy::Shuffle(false))}
+            </div>
+        }
     };
-    let about_the_range = move || {
-        let r_max = significant(app.settings.read().r_max?);
-        Some(notice(app, format!("The radii of every pair end at {r_max}."), vec![Remedy::Range(None)]))
+    let offset = move || {
+        let text = "The density offset is on: a sparser class starts with larger balls.";
+        app.settings.read().density_offset.then(|| notice(app, text.into(), vec![Remedy::NoDensityOffset]))
     };
-    (about_later_layers, about_this_layer, about_the_range)
+    let range = move || {
+        let text =
+            format!("The radii of every {} end at {}.", app.tab.get().noun(), significant(app.settings.read().r_max?));
+        Some(notice(app, text, vec![Remedy::Range(None)]))
+    };
+    view! { <Show when=move || app.has_data()>{move || app.settings.read().shuffle_labels.then(control)} {offset} {range}</Show> }
 }

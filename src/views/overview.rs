@@ -1,9 +1,14 @@
 //! The numbers of a finished family: its closest pairs, and how statistics rank the network's confusions.
 
-use super::{certificate::open_certificate, controls::number_table, notes::remedy_button};
+use super::{
+    certificate::open_certificate,
+    checks,
+    controls::number_table,
+    notes::{caveat_list, remedy_button},
+};
 use crate::remedy::{Remedy, SHARP_RELABELINGS};
 use crate::state::App;
-use eulerscope_report::{by_overlap, count_or_rate, fixed, layer_caveats, p_value, pair_name};
+use eulerscope_report::{by_overlap, count_or_rate, fixed, layer_caveats, p_value, set_name};
 use eulerscope_types::{Ranking, Test};
 use leptos::prelude::*;
 
@@ -14,7 +19,7 @@ pub fn Overview(app: App) -> impl IntoView {
     move || {
         let (report, settings) = (app.results.report.read(), app.settings.read_untracked());
         let report = report.as_ref()?;
-        let caveats = layer_caveats(&report.tests, &settings).into_iter().map(|caveat| view! { <li>{caveat}</li> });
+        let caveats = caveat_list(layer_caveats(&report.tests, &settings));
         let ranked = by_overlap(&report.tests);
         let sharpen = (settings.relabelings < SHARP_RELABELINGS && !ranked.is_empty()).then(|| {
             let least = p_value(Some(1.0 / (settings.relabelings + 1) as f64));
@@ -29,7 +34,7 @@ pub fn Overview(app: App) -> impl IntoView {
             <section class="overview">
                 {(ranked.len() > 1).then(|| closest_pairs(app, &ranked))} {sharpen}
                 {(!report.rankings.is_empty()).then(|| rankings(&report.rankings))}
-                <ul class="caveats">{caveats.collect_view()}</ul>
+                {caveats} {(!ranked.is_empty()).then(|| checks::of_layer(app, ranked.len()))}
             </section>
         })
     }
@@ -43,7 +48,7 @@ fn closest_pairs(app: App, ranked: &[&Test]) -> AnyView {
             <tr>
                 <th scope="row">
                     <button class="link" on:click=move |_| open_certificate(app, classes.clone())>
-                        {pair_name(&test.classes)}
+                        {set_name(&test.classes)}
                     </button>
                 </th>
                 <td>{fixed(test.quotient, 2)}</td>

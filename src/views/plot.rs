@@ -48,7 +48,14 @@ fn draw(figure: &Figure, canvas: &HtmlCanvasElement, theme: Theme) -> Option<Vec
 }
 
 #[component]
-pub fn Plot(figure: Figure, title: &'static str, caption: &'static str) -> impl IntoView {
+pub fn Plot(
+    figure: Figure,
+    #[prop(into)] title: String,
+    caption: &'static str,
+    /// Takes the pair or triple under the pointer, on a click or Enter.
+    #[prop(optional)]
+    choose: Option<Callback<Vec<String>>>,
+) -> impl IntoView {
     let last = figure.readouts.len().saturating_sub(1);
     let figure = StoredValue::new(figure);
     let canvas = NodeRef::<Canvas>::new();
@@ -66,12 +73,23 @@ pub fn Plot(figure: Figure, title: &'static str, caption: &'static str) -> impl 
         let pointer = (event.offset_x().into(), event.offset_y().into());
         pointed.set(figure.read_value().readout_near(&places.read_untracked(), pointer));
     };
+    let chosen = move || {
+        let classes = figure.read_value().readouts.get(pointed.get()?)?.classes.clone();
+        choose.zip((!classes.is_empty()).then_some(classes))
+    };
+    let choose_pointed = move || {
+        if let Some((choose, classes)) = untrack(chosen) {
+            choose.run(classes);
+        }
+    };
+    let keys = if choose.is_some() { ", and Enter chooses one" } else { "" };
     let on_key = move |event: KeyboardEvent| {
         let now = pointed.get_untracked();
         pointed.set(match event.key().as_str() {
             "ArrowRight" => Some(now.map_or(0, |index| (index + 1).min(last))),
             "ArrowLeft" => Some(now.map_or(last, |index| index.saturating_sub(1))),
             "Escape" => None,
+            "Enter" => return choose_pointed(),
             _ => return,
         });
     };
@@ -88,13 +106,15 @@ pub fn Plot(figure: Figure, title: &'static str, caption: &'static str) -> impl 
     };
     view! {
         <figure>
-            <h4>{title}</h4>
+            <h4>{title.clone()}</h4>
             <div class="plot">
                 <canvas
                     node_ref=canvas
                     role="img"
                     tabindex="0"
-                    aria-label=format!("{title}. The left and right arrow keys read its values.")
+                    aria-label=format!("{title}. The left and right arrow keys read its values{keys}.")
+                    class:choosing=move || chosen().is_some()
+                    on:click=move |_| choose_pointed()
                     on:pointermove=on_pointer
                     on:pointerdown=on_pointer
                     on:pointerleave=move |event| {

@@ -1,27 +1,29 @@
 //! The frame of the page. All of it takes drops.
 
-use super::{controls::FilePicker, incomplete, pairs::Pairs, rail::Rail, status, welcome::Welcome};
+use super::{controls::FilePicker, incomplete, lacking::Lacking, notes::Variants, rail::Rail, status, tabs};
+use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, welcome::Welcome};
 use crate::changes::Change;
 use crate::files;
 use crate::state::{Activity, App};
+use crate::tab::Tab;
 use leptos::{ev::DragEvent, prelude::*};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
-    Welcome,
+    Empty(Tab),
     Questions,
     NoLayers,
     NoLabels,
-    Pairs,
+    Ready(Tab),
 }
 
 fn screen(app: App) -> Screen {
     app.reading(|reading| match reading {
-        _ if !app.has_data() => Screen::Welcome,
+        _ if !app.has_data() => Screen::Empty(app.tab.get()),
         _ if !reading.questions.is_empty() => Screen::Questions,
         _ if reading.layers.is_empty() => Screen::NoLayers,
         _ if reading.classes.is_empty() => Screen::NoLabels,
-        _ => Screen::Pairs,
+        _ => Screen::Ready(app.tab.get()),
     })
 }
 
@@ -31,12 +33,16 @@ pub fn Shell() -> impl IntoView {
     let screen = Memo::new(move |_| screen(app));
     let opening = Memo::new(move |_| app.activity.get() == Activity::Opening);
     let content = move || match screen.get() {
-        Screen::Welcome => view! { <Welcome app /> }.into_any(),
+        Screen::Empty(Tab::Pairs) => view! { <Welcome app /> }.into_any(),
+        Screen::Empty(tab) => view! { <Lacking app tab /> }.into_any(),
         _ if opening.get() => ().into_any(),
         Screen::Questions => view! { <incomplete::Questions app /> }.into_any(),
         Screen::NoLayers => view! { <incomplete::NoLayers /> }.into_any(),
         Screen::NoLabels => view! { <incomplete::NoLabels app /> }.into_any(),
-        Screen::Pairs => view! { <Pairs app /> }.into_any(),
+        Screen::Ready(Tab::Pairs) => view! { <Pairs app /> }.into_any(),
+        Screen::Ready(Tab::Depth) => view! { <Depth app /> }.into_any(),
+        Screen::Ready(Tab::Training) => view! { <Training app /> }.into_any(),
+        Screen::Ready(Tab::Triples) => view! { <Triples app /> }.into_any(),
     };
 
     // A new screen and an error both start at the top, which on a phone may be far from the control just used.
@@ -80,8 +86,12 @@ pub fn Shell() -> impl IntoView {
             </header>
             <div class="workspace">
                 <main>
+                    <tabs::Tabs app />
                     <status::Failure app />
-                    {content}
+                    <Variants app />
+                    <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=move || tabs::id(app.tab.get())>
+                        {content}
+                    </div>
                 </main>
                 <Show when=move || app.has_data()>
                     <Rail app />

@@ -5,6 +5,7 @@ use crate::changes::Change;
 use crate::files;
 use crate::samples::{CREDIT, SAMPLES, Sample};
 use crate::state::App;
+use crate::tab::Tab;
 use leptos::prelude::*;
 
 #[component]
@@ -14,7 +15,8 @@ pub fn Welcome(app: App) -> impl IntoView {
             <h2>"Which classes does your network pull apart?"</h2>
             <p class="lead">
                 "Eulerscope measures how much each pair of classes overlaps in a layer's activations. It compares \
-                 that with what random labels would give, and certifies the pairs that are separated."
+                 that with what random labels would give, and certifies which pairs are separated, in which layer \
+                 and from which epoch."
             </p>
             <div class="drop-zone">
                 <p class="drop-title">"Drop activations and labels here"</p>
@@ -28,18 +30,23 @@ pub fn Welcome(app: App) -> impl IntoView {
     }
 }
 
-#[component]
-pub fn Samples(app: App) -> impl IntoView {
-    let button = |sample: &'static Sample| {
-        view! {
-            <button class="sample" on:click=move |_| app.drop_when_ready(files::fetched(sample.file))>
-                <strong>{sample.title}</strong>
-                <span>{sample.description}</span>
-            </button>
-        }
+pub fn sample_button(app: App, sample: &'static Sample, opens_in: Tab) -> impl IntoView {
+    let open = move |_| {
+        app.drop_when_ready(files::fetched(sample.files));
+        app.show(opens_in);
     };
     view! {
-        <div class="samples">{SAMPLES.iter().map(button).collect_view()}</div>
+        <button class="sample" on:click=open>
+            <strong>{sample.title}</strong>
+            <span>{sample.description}</span>
+        </button>
+    }
+}
+
+#[component]
+pub fn Samples(app: App) -> impl IntoView {
+    view! {
+        <div class="samples">{SAMPLES.iter().map(|sample| sample_button(app, sample, sample.tab)).collect_view()}</div>
         <p class="hint">{CREDIT}</p>
     }
 }

@@ -133,3 +133,33 @@ export async function profile(page, classes) {
   await page.waitForSelector('.profile-numbers');
   return (await page.locator('.profile-numbers tbody td:first-of-type').allTextContents()).map(Number);
 }
+
+/**
+ * Opens a view, and waits for the work that it starts.
+ * @param {Page} page
+ * @param {string} name of its tab
+ * @returns {Promise<string>} `data-state`
+ */
+export async function showView(page, name) {
+  await page.getByRole('tab', { name }).click();
+  return settled(page);
+}
+
+/**
+ * Reads a whole table, with numbers unrounded.
+ * @param {Page | import('playwright-core').Locator} within
+ * @param {string} name as in `data-table`
+ * @returns {Promise<Record<string, Record<string, number | string>>>} by `data-row`, then by heading
+ */
+export async function numbers(within, name) {
+  const table = within.locator(`[data-table="${name}"]`).first();
+  await table.waitFor();
+  const more = table.getByRole('button', { name: /^Show all/ });
+  if (await more.count()) await more.click();
+  return table.evaluate((element) => {
+    const [, ...headings] = [...element.querySelectorAll('thead th')].map((heading) => heading.textContent);
+    const entry = ({ dataset: { value }, textContent }, place) => [headings[place], value ? Number(value) : textContent];
+    const cellsOf = (row) => Object.fromEntries([...row.querySelectorAll('td')].map(entry));
+    return Object.fromEntries([...element.querySelectorAll('tbody tr')].map((row) => [row.dataset.row, cellsOf(row)]));
+  });
+}

@@ -2,26 +2,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cells, drop, give, serve, settled } from './harness.js';
 import { numbered, table } from './made.js';
-import { RESNET, fixtures, open, press, type } from './suite.js';
+import { RESNET, cancelOnSightOf, fixtures, open, press, type } from './suite.js';
 
 const SMALL = fixtures('plain.npy', 'labels.npy');
 const count = (page, attribute) => page.locator(`[${attribute}]`).count();
 
-/** Presses Cancel from within the page, so that a fast machine cannot finish first. */
-const cancelOnChangeOf = (page, attribute) =>
-  page.evaluate((attribute) => {
-    new MutationObserver((_, observer) => {
-      const cancel = document.querySelector('.status button');
-      if (!cancel) return;
-      observer.disconnect();
-      cancel.click();
-    }).observe(document.body, { subtree: true, attributeFilter: [attribute] });
-  }, attribute);
-
 for (const isolated of [true, false]) {
   test(`a cancelled run shows quotients without verdicts, and resumes (isolated: ${isolated})`, async (t) => {
     const page = await open(t, { isolated });
-    await cancelOnChangeOf(page, 'data-quotient');
+    await cancelOnSightOf(page, '[data-quotient]');
     assert.equal(await drop(page, [RESNET]), 'done');
     const stopped = Object.entries(await cells(page)).filter(([, cell]) => cell.quotient !== null);
     assert.ok(stopped.length > 0 && stopped.length < 45);
@@ -38,7 +27,7 @@ for (const isolated of [true, false]) {
     const page = await open(t, { isolated });
     await drop(page, SMALL);
     const before = await cells(page);
-    await cancelOnChangeOf(page, 'value');
+    await cancelOnSightOf(page, 'progress[value]');
     assert.equal(await drop(page, [table({ classes: ['a', 'b'], rows: 1000, features: 200 })]), 'done');
     assert.deepEqual(await cells(page), before);
     await type(page, 'Relabelings', '99');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { after } from 'node:test';
-import { ROOT, launch, openPage, serve, settled } from './harness.js';
+import { ROOT, give, launch, openPage, serve, settled, showView } from './harness.js';
 
 /** @typedef {import('./harness.js').Page} Page */
 
@@ -38,13 +38,68 @@ export async function open(t, { url = plainUrl, crashes = false, ...options } = 
 }
 
 /**
+ * @param {...string} args of `eulerscope`
+ * @returns {any} its JSON
+ */
+export const command = (...args) =>
+  JSON.parse(execFileSync(join(ROOT, 'target/release/eulerscope'), [...args, '--json'], { maxBuffer: 1e8 }));
+
+/**
  * @param {...string} args of `eulerscope pairs`
  * @returns {{classes: string[], verdict: string, quotient: number | null, profile: number[]}[]} one layer's tests
  */
-export function commandTests(...args) {
-  const json = execFileSync(join(ROOT, 'target/release/eulerscope'), ['pairs', ...args, '--json'], { maxBuffer: 1e8 });
-  return JSON.parse(json).layers[0].tests;
+export const commandTests = (...args) => command('pairs', ...args).layers[0].tests;
+
+/**
+ * Asserts that a table has just these rows, with these cells among theirs. Null stands for a dash.
+ * @param {Awaited<ReturnType<typeof import('./harness.js').numbers>>} shown
+ * @param {[string, Record<string, number | string | RegExp | null>][]} expected
+ */
+export function assertRows(shown, expected) {
+  assert.ok(expected.length > 0);
+  assert.deepEqual(Object.keys(shown).sort(), expected.map(([row]) => row).sort());
+  for (const [row, cells] of expected) {
+    for (const [heading, value] of Object.entries(cells)) {
+      const cell = shown[row][heading];
+      const place = `${row}, ${heading}: ${cell} for ${value}`;
+      if (typeof value === 'number') assert.ok(Math.abs(cell - value) <= 1e-9 * Math.max(1, Math.abs(value)), place);
+      else if (value instanceof RegExp) assert.match(cell, value, place);
+      else assert.equal(cell, value ?? '–', place);
+    }
+  }
 }
+
+/**
+ * Lists the kind of each task that the page sends to its worker from now on.
+ * @param {Page} page
+ * @returns {Promise<() => Promise<string[]>>}
+ */
+export async function watchTasks(page) {
+  const tasks = await page.evaluateHandle(() => {
+    const [tasks, post] = [[], Worker.prototype.postMessage];
+    Worker.prototype.postMessage = function (message) {
+      tasks.push(Object.keys(message[0].task)[0]);
+      post.call(this, message);
+    };
+    return tasks;
+  });
+  return () => tasks.jsonValue();
+}
+
+/**
+ * Presses Cancel from within the page once `selector` matches, so that a fast machine cannot finish first.
+ * @param {Page} page
+ * @param {string} selector
+ */
+export const cancelOnSightOf = (page, selector) =>
+  page.evaluate((selector) => {
+    new MutationObserver((_, observer) => {
+      const cancel = document.querySelector('.status button');
+      if (!cancel || !document.querySelector(selector)) return;
+      observer.disconnect();
+      cancel.click();
+    }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  }, selector);
 
 /**
  * The matrix that the page should show for the command's tests.
@@ -90,3 +145,29 @@ export async function pick(page, list, label) {
  * @param {Page} page
  */
 export const shownLayer = (page) => page.getByRole('combobox', { name: 'Layer', exact: true }).inputValue();
+
+/**
+ * Chooses classes in the rail, and returns `data-state` once the work has ended.
+ * @param {Page} page
+ * @param {string[]} classes
+ */
+export async function chooseClasses(page, classes) {
+  const rail = page.locator('.rail');
+  await rail.locator('summary', { hasText: 'Classes:' }).click();
+  await rail.getByRole('button', { name: 'None' }).click();
+  for (const name of classes) await rail.getByRole('checkbox', { name, exact: true }).check();
+  return settled(page);
+}
+
+/**
+ * Drops files into a view and narrows them to a few classes, without waiting for the work on all.
+ * @param {Page} page
+ * @param {string} view
+ * @param {string[]} files
+ * @param {string[]} classes
+ */
+export async function dropFew(page, view, files, classes) {
+  await showView(page, view);
+  await give(page, files);
+  return chooseClasses(page, classes);
+}

@@ -1,7 +1,8 @@
 //! Draws a figure on any plotters back end.
 
-use crate::figure::{Axis, Figure, Mark, Point, Shape, Weight};
+use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Shape, Weight};
 use crate::palette::{Ink, Theme};
+use crate::sentences::shortened;
 use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -16,6 +17,9 @@ const LEGEND_ROW: f64 = 17.0;
 const LEFT_OF_PLOT: f64 = 50.0;
 const RIGHT_OF_PLOT: f64 = 12.0;
 const BELOW_PLOT: f64 = 38.0;
+const LETTER_WIDTH: f64 = 6.5;
+/// A name on an axis gets room for this many letters, if it has them.
+const LEAST_LETTERS: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
@@ -41,12 +45,20 @@ impl Look {
         self.theme.colour(ink).filled()
     }
 
-    fn dot<Coord>(self, mark: &Mark, at: Coord) -> Circle<Coord, i32> {
-        let style = match mark.shape {
-            Shape::Rings(_) => self.stroke(mark.ink, Weight::Thin),
-            _ => self.theme.colour(mark.ink).mix(0.7).filled(),
-        };
-        Circle::new(at, self.px(2.5), style)
+    fn glyph<DB: DrawingBackend>(
+        self,
+        area: &DrawingArea<DB, Shift>,
+        ink: Ink,
+        glyph: Glyph,
+        at: (i32, i32),
+    ) -> Drawn<(), DB> {
+        let (radius, outline) = (self.px(2.5), self.stroke(ink, Weight::Thin));
+        match glyph {
+            Glyph::Dot => area.draw(&Circle::new(at, radius, self.theme.colour(ink).mix(0.7).filled())),
+            Glyph::Ring => area.draw(&Circle::new(at, radius, outline)),
+            Glyph::Cross => area.draw(&Cross::new(at, radius, outline)),
+            Glyph::Halo => area.draw(&Circle::new(at, self.px(5.5), outline)),
+        }
     }
 }
 
@@ -58,6 +70,11 @@ impl Figure {
         let (width, height) = area.dim_in_pixel();
         let size = [width as i32 - left - right, height as i32 - top - below].map(|side| f64::from(side.max(1)));
         let [x, y] = self.scales(size);
+        let (x_ticks, letters) = ticks(&self.x, size[0] / look.scale);
+        let x_text = |value: &f64| match &self.x.names[..] {
+            [] => tick_text(value),
+            names => names.get(value.round() as usize).map(|name| shortened(name, letters)).unwrap_or_default(),
+        };
 
         let mut chart = ChartBuilder::on(area)
             .margin_top(top)
@@ -67,7 +84,7 @@ impl Figure {
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
         chart
             .configure_mesh()
-            .x_labels(7)
+            .x_labels(x_ticks)
             .y_labels(6)
             .max_light_lines(0)
             .set_all_tick_mark_size(look.px(3.0))
@@ -75,7 +92,7 @@ impl Figure {
             .axis_style(look.stroke(Ink::Chance, Weight::Thin))
             .label_style(look.text(Ink::Muted))
             .axis_desc_style(look.text(Ink::Text))
-            .x_label_formatter(&tick_text)
+            .x_label_formatter(&x_text)
             .y_label_formatter(&tick_text)
             .x_desc(&x.label)
             .y_desc(&y.label)
@@ -83,14 +100,14 @@ impl Figure {
 
         let scaled = |point: &Point| (point.0 / x.unit, point.1 / y.unit);
         for mark in &self.marks {
-            draw_mark(mark, chart.plotting_area(), &scaled, look)?;
+            draw_mark(mark, area, chart.plotting_area(), &scaled, look)?;
         }
         let places = self.readouts.iter().map(|readout| chart.backend_coord(&scaled(&readout.at)));
         Ok(places.map(|(x, y)| (f64::from(x) / look.scale, f64::from(y) / look.scale)).collect())
     }
 
     fn scales(&self, [width, height]: [f64; 2]) -> [Scale; 2] {
-        if !self.is_map {
+        if self.kind != Kind::Map {
             return [&self.x, &self.y].map(|axis| Scale::new(axis, axis.length(), axis.length()));
         }
         let per_pixel = (self.x.length() / width).max(self.y.length() / height);
@@ -117,6 +134,14 @@ impl Scale {
     }
 }
 
+/// The most ticks that an axis of this width takes, and the letters that fit under each.
+fn ticks(axis: &Axis, width: f64) -> (usize, usize) {
+    let Some(longest) = axis.names.iter().map(|name| name.chars().count()).max() else { return (7, 0) };
+    let letters = (width / LETTER_WIDTH) as usize;
+    let count = (letters / (longest.min(LEAST_LETTERS) + 1)).max(2).min(axis.names.len());
+    (count, (letters / count).saturating_sub(1).max(3))
+}
+
 fn tick_text(value: &f64) -> String {
     // Adding zero turns the −0 of a rounded tick into 0.
     ((value * 1e6).round() / 1e6 + 0.0).to_string().replace('-', "−")
@@ -124,6 +149,7 @@ fn tick_text(value: &f64) -> String {
 
 fn draw_mark<DB: DrawingBackend>(
     mark: &Mark,
+    area: &DrawingArea<DB, Shift>,
     plot: &Plot<DB>,
     scaled: &dyn Fn(&Point) -> Point,
     look: Look,
@@ -136,8 +162,8 @@ fn draw_mark<DB: DrawingBackend>(
             let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());
             plot.draw(&PathElement::new([(x, y.start), (x, y.end)], look.stroke(mark.ink, *weight)))
         }
-        Shape::Dots(points) | Shape::Rings(points) => {
-            points.iter().try_for_each(|point| plot.draw(&look.dot(mark, scaled(point))))
+        Shape::Points(points, glyph) => {
+            path(points).iter().try_for_each(|point| look.glyph(area, mark.ink, *glyph, plot.map_coordinate(point)))
         }
     }
 }
@@ -147,7 +173,7 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
     let text = look.text(Ink::Muted).pos(Pos::new(HPos::Left, VPos::Center));
     let [start, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
     let (mut x, mut y) = (start, row / 2);
-    for mark in marks.iter().rev() {
+    for mark in marks.iter().rev().filter(|mark| !mark.name.is_empty()) {
         let width = swatch + gap + area.estimate_text_size(&mark.name, &text)?.0 as i32;
         if x > start && x + width > area.dim_in_pixel().0 as i32 {
             (x, y) = (start, y + row);
@@ -158,7 +184,7 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
             Shape::Area(_) => area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], look.fill(mark.ink))),
             Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
             Shape::Rule(_, weight) => line([(middle, y - gap), (middle, y + gap)], weight),
-            Shape::Dots(_) | Shape::Rings(_) => area.draw(&look.dot(mark, (middle, y))),
+            Shape::Points(_, glyph) => look.glyph(area, mark.ink, glyph, (middle, y)),
         }?;
         area.draw_text(&mark.name, &text, (x + swatch + gap, y))?;
         x += width + swatch;

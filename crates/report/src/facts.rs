@@ -1,8 +1,8 @@
 //! The numbers of a certificate, each with a short explanation.
 
-use crate::numbers::{ABSENT, fixed, p_value, percent, significant};
-use crate::sentences::{CONCENTRATED_WINDOW, HEALTHY_WINDOW};
-use eulerscope_types::Test;
+use crate::numbers::{fixed, grouped, or_dash, p_value, percent, significant};
+use crate::sentences::{CONCENTRATED_WINDOW, HEALTHY_WINDOW, set_name, set_noun};
+use eulerscope_types::{PairOfTriple, Test};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FactTable {
@@ -12,26 +12,24 @@ pub struct FactTable {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fact {
-    pub term: &'static str,
+    pub term: String,
     pub value: String,
     pub explanation: String,
 }
 
-fn fact(term: &'static str, value: impl Into<String>, explanation: impl Into<String>) -> Fact {
-    Fact { term, value: value.into(), explanation: explanation.into() }
-}
-
-fn or_dash(value: Option<f64>, format: fn(f64) -> String) -> String {
-    value.map_or(ABSENT.into(), format)
+fn fact(term: &str, value: impl Into<String>, explanation: impl Into<String>) -> Fact {
+    Fact { term: term.into(), value: value.into(), explanation: explanation.into() }
 }
 
 /// The tables for which the test has numbers.
 pub fn fact_tables(test: &Test) -> Vec<FactTable> {
     let tables = [
         ("The test", Some(test_facts(test))),
+        ("Against its pairs", dominance_facts(test)),
         ("The profile", profile_facts(test)),
         ("Cheap statistics, on the same clouds", cheap_facts(test)),
         ("What the projection kept", projection_facts(test)),
+        ("Before the projection", ambient_facts(test)),
     ];
     tables.into_iter().filter_map(|(title, facts)| Some(FactTable { title, facts: facts? })).collect()
 }
@@ -41,11 +39,30 @@ fn test_facts(test: &Test) -> Vec<Fact> {
     vec![
         fact("Quotient Ê", fixed(test.quotient, 3), "Observed mass over the mean mass of the relabelings."),
         fact("p↓", p_value(test.p_down), "How often random labels overlap this little."),
-        fact("p↓ adjusted", p_value(test.p_down_adjusted), "For testing all the pairs of this layer."),
+        fact(
+            "p↓ adjusted",
+            p_value(test.p_down_adjusted),
+            format!("For testing all the {}s of this layer.", set_noun(test)),
+        ),
         fact("p↑", p_value(test.p_up), "How often random labels overlap this much."),
         fact("p↑ adjusted", p_value(test.p_up_adjusted), "Adjusted in the same way."),
         fact("Points", sizes.join(" + "), "Rows taken from each class."),
     ]
+}
+
+fn dominance_facts(test: &Test) -> Option<Vec<Fact>> {
+    let dominance = test.dominance.as_ref()?;
+    let mut facts =
+        vec![fact("Ratio", fixed(test.ratio, 3), "Its Ê over its strongest pair's. At most 1 is dominated.")];
+    facts.extend(dominance.refined.iter().map(|refined| {
+        let explanation = format!("From {} relabelings. It changes no verdict.", grouped(refined.relabelings as u64));
+        fact("Refined ratio", fixed(Some(refined.ratio), 3), explanation)
+    }));
+    facts.extend(dominance.pairs.iter().map(|PairOfTriple { classes, quotient, verdict }| {
+        let verdict = verdict.map_or("no verdict".into(), |verdict| verdict.to_string());
+        fact(&format!("Ê of {}", set_name(classes)), fixed(*quotient, 3), format!("In the triple's space: {verdict}."))
+    }));
+    Some(facts)
 }
 
 fn profile_facts(test: &Test) -> Option<Vec<Fact>> {
@@ -79,23 +96,30 @@ fn projection_facts(test: &Test) -> Option<Vec<Fact>> {
     let mut facts = vec![
         fact("Dimensions", projection.dims.to_string(), "Principal axes, fitted without the labels."),
         fact("Variance", percent(projection.variance_kept), "Of these rows, the share that the axes hold."),
-        fact("Gap of the means", or_dash(projection.mean_gap_kept, percent), "The share of ‖μ₁−μ₂‖² that they hold."),
     ];
-    if let Some(unprojected) = &test.unprojected {
-        let window = match unprojected.scale_window {
-            Some(..CONCENTRATED_WINDOW) => "Narrow: distances have concentrated.",
-            Some(..HEALTHY_WINDOW) => "Between concentrated and healthy.",
-            Some(_) => "Healthy: distances have not concentrated.",
-            None => "Not defined for these rows.",
-        };
-        facts.extend([
-            fact("Neighbour rate before", percent(unprojected.neighbour_rate), "On all the features."),
-            fact(
-                "Scale window",
-                or_dash(unprojected.scale_window, significant),
-                format!("Spread of the least distances between the classes. {window}"),
-            ),
-        ]);
-    }
+    let gap = |kept| fact("Gap of the means", percent(kept), "The share of ‖μ₁−μ₂‖² that they hold.");
+    facts.extend(projection.mean_gap_kept.map(gap));
     Some(facts)
+}
+
+fn ambient_facts(test: &Test) -> Option<Vec<Fact>> {
+    let ambient = test.unprojected.as_ref()?;
+    let window = match ambient.scale_window {
+        Some(..CONCENTRATED_WINDOW) => "Narrow: distances have concentrated.",
+        Some(..HEALTHY_WINDOW) => "Between concentrated and healthy.",
+        Some(_) => "Healthy: distances have not concentrated.",
+        None => "Not defined for these rows.",
+    };
+    let window = format!("Spread of the least distances between the classes. {window}");
+    Some(vec![
+        fact("Neighbour rate before", percent(ambient.neighbour_rate), "On all the features."),
+        fact("Scale window", or_dash(ambient.scale_window, significant), window),
+        fact(
+            "Ambient first contact",
+            significant(ambient.first_contact),
+            "Half the least distance between the classes.",
+        ),
+        fact("Its p", p_value(ambient.first_contact_p), "How often random labels stay this far apart; unadjusted."),
+        fact("Tightness", fixed(ambient.tightness, 3), "The projected first contact over the ambient one."),
+    ])
 }

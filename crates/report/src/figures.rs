@@ -1,37 +1,45 @@
 //! The figures of a certificate, and the scatter of a layer.
 
-use crate::figure::{Axis, Figure, Mark, Point, Readout, Shape, Weight};
+use crate::figure::{Axis, Figure, Glyph, Kind, Point, Readout, Shape, Weight, mark, points};
 use crate::numbers::significant;
 use crate::palette::Ink;
-use crate::sentences::shortened;
 use eulerscope_types::{Evidence, Scatter, Test, counted};
 
 /// Counts get an axis at least this long, so that its ticks are whole numbers.
 const LEAST_COUNT_AXIS: f64 = 4.0;
 /// A bar of the histogram is at least this share of the axis wide.
 const NARROWEST_BAR: f64 = 1.0 / 90.0;
-const LONGEST_LEGEND_NAME: usize = 24;
+/// So many of the examples that make an overlap are marked in its scatter.
+pub const MARKED_EXAMPLES: usize = 10;
+/// Classes differ in shape as well as in colour.
+const CLOUDS: [(Ink, Glyph); 3] = [(Ink::Accent, Glyph::Dot), (Ink::Other, Glyph::Ring), (Ink::Third, Glyph::Cross)];
 
-fn mark(name: &str, ink: Ink, shape: Shape) -> Mark {
-    Mark { name: shortened(name, LONGEST_LEGEND_NAME), ink, shape }
+/// A radius of the grid, with the observed value and, where there are relabelings, their band.
+type ProfileRow = (f64, i32, Option<[i32; 3]>);
+
+pub fn profile_rows(test: &Test, evidence: &Evidence) -> Vec<ProfileRow> {
+    on_grid(&test.profile, &evidence.band, test.r_max)
 }
 
-/// Each radius of the grid, with the observed Δχ and, where there are relabelings, their band.
-pub fn profile_rows(test: &Test, evidence: &Evidence) -> Vec<(f64, i32, Option<[i32; 3]>)> {
-    let step = test.r_max.unwrap_or(0.0) / test.profile.len().saturating_sub(1) as f64;
-    let row = |(index, &observed)| (step * index as f64, observed, evidence.band.get(index).copied());
-    test.profile.iter().enumerate().map(row).collect()
+pub(crate) fn on_grid(profile: &[i32], band: &[[i32; 3]], r_max: Option<f64>) -> Vec<ProfileRow> {
+    let step = r_max.unwrap_or(0.0) / profile.len().saturating_sub(1) as f64;
+    let row = |(index, &observed)| (step * index as f64, observed, band.get(index).copied());
+    profile.iter().enumerate().map(row).collect()
 }
 
 /// The profile against the band of its relabelings.
 pub fn profile_figure(test: &Test, evidence: &Evidence) -> Option<Figure> {
-    let rows = profile_rows(test, evidence);
+    banded_figure(&profile_rows(test, evidence), "Δχ of the overlap", ("first contact", test.first_contact))
+}
+
+/// `start` names the radius at which the region appears.
+pub(crate) fn banded_figure(rows: &[ProfileRow], label: &'static str, start: (&str, Option<f64>)) -> Option<Figure> {
     let r_max = rows.last()?.0;
     let observed: Vec<Point> = rows.iter().map(|&(r, observed, _)| (r, observed.into())).collect();
     let [low, median, high]: [Vec<Point>; 3] =
         [0, 1, 2].map(|level| rows.iter().filter_map(|&(r, _, band)| Some((r, band?[level].into()))).collect());
     let heights = observed.iter().chain(&low).chain(&high).map(|point| point.1);
-    let y = Axis::covering("Δχ of the overlap", heights.chain([LEAST_COUNT_AXIS]));
+    let y = Axis::covering(label, heights.chain([LEAST_COUNT_AXIS]));
 
     let mut marks = Vec::new();
     if !median.is_empty() {
@@ -39,18 +47,18 @@ pub fn profile_figure(test: &Test, evidence: &Evidence) -> Option<Figure> {
         marks.push(mark("their middle 95%", Ink::Chance, Shape::Area(outline)));
         marks.push(mark("median of relabelings", Ink::Muted, Shape::Line(median, Weight::Thin)));
     }
-    if let Some(contact) = test.first_contact.filter(|&contact| contact <= r_max) {
-        marks.push(mark("first contact", Ink::Other, Shape::Rule(contact, Weight::Thin)));
+    if let Some(radius) = start.1.filter(|&radius| radius <= r_max) {
+        marks.push(mark(start.0, Ink::Other, Shape::Rule(radius, Weight::Thin)));
     }
     marks.push(mark("observed", Ink::Accent, Shape::Line(observed, Weight::Bold)));
 
-    let readout = |&(r, observed, band): &(f64, i32, Option<[i32; 3]>)| {
+    let readout = |&(r, observed, band): &ProfileRow| {
         let chance = band.map(|[low, median, high]| format!("\nrelabelings: {median} ({low} to {high})"));
         let text = format!("r = {}\nobserved: {observed}{}", significant(r), chance.unwrap_or_default());
-        Readout { at: (r, observed.into()), text }
+        Readout::new((r, observed.into()), text)
     };
-    let x = Axis { label: "radius r", range: 0.0..r_max };
-    Some(Figure { x, y, is_map: false, marks, readouts: rows.iter().map(readout).collect() })
+    let x = Axis::new("radius r", 0.0..r_max);
+    Some(Figure { x, y, kind: Kind::Function, marks, readouts: rows.iter().map(readout).collect() })
 }
 
 /// The masses under relabeling, and the observed one.
@@ -60,19 +68,25 @@ pub fn null_figure(test: &Test, evidence: &Evidence) -> Option<Figure> {
     let bars = histogram(masses, NARROWEST_BAR * x.length())?;
     let y = Axis::covering("relabelings", bars.iter().map(|bar| bar.2 as f64).chain([LEAST_COUNT_AXIS]));
 
-    let corners =
-        |&(from, to, count): &(f64, f64, usize)| [(from, 0.0), (from, count as f64), (to, count as f64), (to, 0.0)];
+    let outline = skyline(bars.iter().map(|&(from, to, count)| (from, to, count as f64)));
     let marks = vec![
-        mark(&counted(masses.len(), "relabeling"), Ink::Chance, Shape::Area(bars.iter().flat_map(corners).collect())),
+        mark(&counted(masses.len(), "relabeling"), Ink::Chance, Shape::Area(outline)),
         mark("observed", Ink::Accent, Shape::Rule(observed, Weight::Bold)),
     ];
     let mut readouts =
-        vec![Readout { at: (observed, y.range.end / 2.0), text: format!("observed\nT = {}", significant(observed)) }];
-    readouts.extend(bars.iter().map(|&(from, to, count)| Readout {
-        at: (from.midpoint(to), count as f64),
-        text: format!("{}\nT from {} to {}", counted(count, "relabeling"), significant(from), significant(to)),
+        vec![Readout::new((observed, y.range.end / 2.0), format!("observed\nT = {}", significant(observed)))];
+    readouts.extend(bars.iter().map(|&(from, to, count)| {
+        let text = format!("{}\nT from {} to {}", counted(count, "relabeling"), significant(from), significant(to));
+        Readout::new((from.midpoint(to), count as f64), text)
     }));
-    Some(Figure { x, y, is_map: false, marks, readouts })
+    Some(Figure { x, y, kind: Kind::Function, marks, readouts })
+}
+
+/// The outline of bars that stand side by side, each given by its edges and its height.
+pub(crate) fn skyline(bars: impl Iterator<Item = (f64, f64, f64)>) -> Vec<Point> {
+    let corners: Vec<Point> = bars.flat_map(|(from, to, height)| [(from, height), (to, height)]).collect();
+    let [left, right] = [corners.first(), corners.last()].map(|corner| corner.map(|&(x, _)| (x, 0.0)));
+    left.into_iter().chain(corners).chain(right).collect()
 }
 
 /// The edges and count of each bar: about √n of them, but none under `narrowest`.
@@ -89,36 +103,33 @@ fn histogram(values: &[f64], narrowest: f64) -> Option<Vec<(f64, f64, usize)>> {
     Some(counts.into_iter().enumerate().map(|(index, count)| (edge(index), edge(index + 1), count)).collect())
 }
 
-/// The two clouds of a test. They differ in shape as well as in colour.
-pub fn pair_figure(test: &Test, evidence: &Evidence) -> Option<Figure> {
-    let ([first, second], &[size, _]) = (&test.classes[..], &test.sizes[..]) else { return None };
+/// The clouds of a test, with the first of the examples that make their overlap.
+pub fn clouds_figure(test: &Test, evidence: &Evidence) -> Option<Figure> {
     let mut figure = layer_figure(&evidence.scatter)?;
-    let (first_cloud, second_cloud) = figure.readouts.split_at_mut_checked(size)?;
-    let places = |cloud: &[Readout]| cloud.iter().map(|readout| readout.at).collect();
-    figure.marks = vec![
-        mark(second, Ink::Other, Shape::Rings(places(second_cloud))),
-        mark(first, Ink::Accent, Shape::Dots(places(first_cloud))),
-    ];
-    for (cloud, class) in [(first_cloud, first), (second_cloud, second)] {
+    let (mut marks, mut rest) = (Vec::new(), &mut figure.readouts[..]);
+    for ((class, &size), (ink, glyph)) in test.classes.iter().zip(&test.sizes).zip(CLOUDS) {
+        let cloud = rest.split_off_mut(..size)?;
         cloud.iter_mut().for_each(|readout| readout.text = format!("class {class}, {}", readout.text));
+        marks.extend(points(class, ink, glyph, cloud.iter().map(|readout| readout.at)));
     }
-    Some(figure)
+    marks.reverse();
+    let examples = evidence.ranked().into_iter().take(MARKED_EXAMPLES).map(|place| figure.readouts[place].at);
+    marks.extend(points("first examples", Ink::Text, Glyph::Halo, examples));
+    Some(Figure { marks, ..figure })
 }
 
 /// Rows on their first two principal axes.
 pub fn layer_figure(scatter: &Scatter) -> Option<Figure> {
     let points: Vec<Point> = scatter.points.iter().map(|&point| point.into()).collect();
-    let readout = |(&at, row): (&Point, _)| Readout {
-        at,
-        text: format!("row {row}\n{}, {}", significant(at.0), significant(at.1)),
-    };
+    let readout =
+        |(&at, row): (&Point, _)| Readout::new(at, format!("row {row}\n{}, {}", significant(at.0), significant(at.1)));
     (!points.is_empty()).then(|| Figure {
         x: Axis::covering("principal axis 1", points.iter().map(|point| point.0)),
         // Points on a line take their height from the first axis, whatever its unit.
         y: Axis::covering("principal axis 2", points.iter().flat_map(|point| [point.1, point.0 / 100.0])),
-        is_map: true,
+        kind: Kind::Map,
         readouts: points.iter().zip(&scatter.rows).map(readout).collect(),
-        marks: vec![mark(&counted(points.len(), "row"), Ink::Accent, Shape::Dots(points))],
+        marks: vec![mark(&counted(points.len(), "row"), Ink::Accent, Shape::Points(points, Glyph::Dot))],
     })
 }
 
@@ -149,7 +160,7 @@ mod tests {
     }
 
     fn figures((test, evidence): (Test, Evidence)) -> [Figure; 3] {
-        [profile_figure, null_figure, pair_figure].map(|figure| figure(&test, &evidence).unwrap())
+        [profile_figure, null_figure, clouds_figure].map(|figure| figure(&test, &evidence).unwrap())
     }
 
     fn drawn(figure: &Figure) -> (String, Vec<Point>) {
@@ -188,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_test_without_a_grid_has_no_figures() {
-        for figure in [profile_figure, null_figure, pair_figure] {
+        for figure in [profile_figure, null_figure, clouds_figure] {
             assert_eq!(figure(&Test::default(), &Evidence::default()), None);
         }
     }

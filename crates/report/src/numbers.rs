@@ -8,6 +8,15 @@ pub fn fixed(value: Option<f64>, decimals: usize) -> String {
     value.map_or(ABSENT.into(), |value| format!("{value:.decimals$}"))
 }
 
+/// A change, with its sign.
+pub(crate) fn signed(value: Option<f64>, decimals: usize) -> String {
+    value.map_or(ABSENT.into(), |value| format!("{value:+.decimals$}").replace('-', "−"))
+}
+
+pub(crate) fn or_dash(value: Option<f64>, format: fn(f64) -> String) -> String {
+    value.map_or(ABSENT.into(), format)
+}
+
 /// With enough decimals for the least p that 9,999 relabelings allow.
 pub fn p_value(p: Option<f64>) -> String {
     fixed(p, if p.is_some_and(|p| p < 0.00095) { 4 } else { 3 })

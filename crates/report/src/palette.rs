@@ -19,6 +19,9 @@ pub(crate) enum Ink {
     Accent,
     /// The second class, beside the accent.
     Other,
+    Third,
+    /// One of many in an order, from 0 to 255.
+    Rank(u8),
 }
 
 impl Theme {
@@ -30,8 +33,17 @@ impl Theme {
             Ink::Chance => (0xc5ccd4, 0x46515c),
             Ink::Accent => (0x17629c, 0x6db8ee),
             Ink::Other => (0xc85f12, 0xf0a35e),
+            Ink::Third => (0x8a4a9e, 0xd9a7e8),
+            Ink::Rank(rank) => return self.ranked(f64::from(rank) / 255.0),
         };
         let [_, red, green, blue] = u32::to_be_bytes(if self == Self::Light { light } else { dark });
+        RGBColor(red, green, blue)
+    }
+
+    /// Viridis, without the end that would fade into the ground. Later ranks stand out more.
+    fn ranked(self, share: f64) -> RGBColor {
+        let place = if self == Self::Light { 0.78 * (1.0 - share) } else { 0.38 + 0.62 * share };
+        let (red, green, blue) = colorous::VIRIDIS.eval_continuous(place).as_tuple();
         RGBColor(red, green, blue)
     }
 }

@@ -8,9 +8,19 @@ pub(crate) const CONCENTRATED_WINDOW: f64 = 0.02;
 pub(crate) const HEALTHY_WINDOW: f64 = 0.10;
 /// From this quotient on, the reader is told that the projection may be its cause.
 const HIGH_QUOTIENT: f64 = 0.7;
+pub(crate) const HELD_OUT: &str =
+    "Draw conclusions from held-out rows. A network that memorized random labels separates its training rows too.";
 
-pub fn pair_name(classes: &[String]) -> String {
-    classes.join(" and ")
+/// "a and b", or "a, b and c".
+pub fn set_name(classes: &[String]) -> String {
+    match classes {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => classes.concat(),
+    }
+}
+
+pub(crate) fn set_noun(test: &Test) -> &'static str {
+    if test.classes.len() == 3 { "triple" } else { "pair" }
 }
 
 /// Cuts the middle out of a long name, since names often differ only at one end.
@@ -42,7 +52,7 @@ fn count(tests: &[Test], verdict: Verdict) -> usize {
 /// The result of a finished family, in one sentence.
 pub fn finding(tests: &[Test]) -> String {
     let Some(&worst) = by_overlap(tests).first() else { return "No pair could be tested.".into() };
-    let (pair, quotient) = (pair_name(&worst.classes), fixed(worst.quotient, 2));
+    let (pair, quotient) = (set_name(&worst.classes), fixed(worst.quotient, 2));
     let total = grouped(tests.len() as u64);
     let separated = match (count(tests, Verdict::Separated), tests.len()) {
         (0, 1) => return format!("{pair} are not certified as separated (Ê = {quotient})."),
@@ -81,6 +91,7 @@ pub fn verdict_meaning(verdict: Verdict) -> &'static str {
 
 /// The verdict of one test, with its grounds.
 pub fn verdict_sentence(test: &Test, settings: &Settings) -> String {
+    let noun = set_noun(test);
     let overlap = format!("The overlap is {:.0}% of what random labels give", 100.0 * test.quotient.unwrap_or(0.0));
     let certified = |side, name, p| {
         format!(
@@ -90,7 +101,7 @@ pub fn verdict_sentence(test: &Test, settings: &Settings) -> String {
         )
     };
     match (test.untestable, test.verdict) {
-        (Some(cause), _) => format!("This pair cannot be tested: {cause}."),
+        (Some(cause), _) => format!("This {noun} cannot be tested: {cause}."),
         (None, Some(Verdict::Separated)) => certified("less", "p↓", p_value(test.p_down_adjusted)),
         (None, Some(Verdict::Excess)) => certified("more", "p↑", p_value(test.p_up_adjusted)),
         (None, Some(Verdict::Withheld)) => {
@@ -104,7 +115,9 @@ pub fn verdict_sentence(test: &Test, settings: &Settings) -> String {
                 p_value(test.p_down_adjusted)
             )
         }
-        (None, None) => format!("{overlap} (raw p↓ = {}). A verdict needs every pair finished.", p_value(test.p_down)),
+        (None, None) => {
+            format!("{overlap} (raw p↓ = {}). A verdict needs every {noun} finished.", p_value(test.p_down))
+        }
     }
 }
 
@@ -119,6 +132,9 @@ pub fn caveats(test: &Test, settings: &Settings) -> Vec<String> {
             caveats.push("“Not certified” is no evidence of overlap: more points might tell the classes apart.".into());
         }
         _ => {}
+    }
+    if test.dominance.is_some() && test.verdict == Some(Verdict::Separated) {
+        caveats.push("One well-separated pair is enough to separate a triple, so read its ratio too.".into());
     }
     caveats.extend(projection_caveat(test));
     if test.projection.as_ref().is_some_and(|projection| !projection.well_defined) {
@@ -158,11 +174,7 @@ fn projection_caveat(test: &Test) -> Option<String> {
 /// What to keep in mind about a finished family.
 pub fn layer_caveats(tests: &[Test], settings: &Settings) -> Vec<&'static str> {
     let caveats = [
-        (
-            count(tests, Verdict::Separated) > 0,
-            "Draw conclusions from held-out rows. A network that memorized random labels separates its training \
-             rows too.",
-        ),
+        (count(tests, Verdict::Separated) > 0, HELD_OUT),
         (
             settings.projection == Projection::Layer,
             "One projection for the whole layer makes overlap that is not there, the more so with many classes.",

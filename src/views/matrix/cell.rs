@@ -3,7 +3,7 @@
 use crate::family::{Family, Pair};
 use crate::state::App;
 use crate::views::certificate::open_certificate;
-use eulerscope_report::{fixed, is_short, p_value, pair_name, quotient_colours, verdict_symbol};
+use eulerscope_report::{fixed, is_short, p_value, quotient_colours, set_name, verdict_symbol};
 use eulerscope_types::{Settings, Test, name_of};
 use leptos::prelude::*;
 use plotters::style::RGBColor;
@@ -21,6 +21,11 @@ pub fn css(RGBColor(red, green, blue): RGBColor) -> String {
     format!("rgb({red} {green} {blue})")
 }
 
+pub fn quotient_style(quotient: f64) -> String {
+    let [fill, text] = quotient_colours(quotient).map(css);
+    format!("background:{fill};color:{text}")
+}
+
 pub fn cell_id((column, row): Pair) -> String {
     format!("pair-{column}-{row}")
 }
@@ -28,14 +33,11 @@ pub fn cell_id((column, row): Pair) -> String {
 pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl IntoView + use<> {
     let (classes, finished) = (family.classes_of(pair), family.cell(pair));
     let (focused, open, tab_stop) = (cursor.focused, cursor.open.clone(), cursor.tab_stop.clone());
-    let (name, key) = (pair_name(&classes), classes.join(","));
+    let (name, key) = (set_name(&classes), classes.join(","));
     let test = Signal::derive(move || Some(finished.get()?.test));
     let description = move || describe(&name, test.get().as_deref(), &app.settings.read_untracked());
     let quotient = move || Some(test.get()?.quotient.map(|quotient| quotient.to_string()).unwrap_or_default());
-    let colours = move || {
-        let [fill, text] = quotient_colours(test.get()?.quotient?).map(css);
-        Some(format!("background:{fill};color:{text}"))
-    };
+    let colours = move || test.get()?.quotient.map(quotient_style);
     view! {
         <td
             id=cell_id(pair)

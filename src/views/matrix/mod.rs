@@ -6,6 +6,7 @@ mod legend;
 use super::certificate::open_certificate;
 use crate::family::{Family, Pair};
 use crate::state::App;
+pub use cell::quotient_style;
 use cell::{Cursor, cell, cell_id};
 use eulerscope_report::shortened;
 use eulerscope_types::DEFAULT_CLASSES;

@@ -8,6 +8,7 @@ mod settings;
 
 use super::{controls::folded, welcome::Samples};
 use crate::state::App;
+use crate::tab::Tab;
 use eulerscope_types::counted;
 use leptos::prelude::*;
 
@@ -29,7 +30,7 @@ pub fn Rail(app: App) -> impl IntoView {
                 </Show>
             </section>
             <section>
-                <h2>"Settings"</h2>
+                <h2>{move || if app.tab.get() == Tab::Triples { "Settings of triples" } else { "Settings" }}</h2>
                 <settings::SettingsForm app />
             </section>
             <section>

@@ -1,6 +1,7 @@
 //! The settings. Each acts at once.
 
 use crate::state::App;
+use crate::tab::Tab;
 use crate::views::controls::{options, select};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings};
 use leptos::prelude::*;
@@ -31,6 +32,18 @@ const RELABELINGS: Typed = Typed {
     hint: "Label shuffles; p is at least 1/(B+1).",
     show: |settings| settings.relabelings.to_string(),
     read: |settings, text| Some(Settings { relabelings: text.parse().ok()?, ..settings }),
+};
+const FOLDS: Typed = Typed {
+    label: "Folds, F",
+    hint: "Disjoint samples on which a change is tested; p is at least 2/2ᶠ.",
+    show: |settings| settings.folds.to_string(),
+    read: |settings, text| Some(Settings { folds: text.parse().ok()?, ..settings }),
+};
+const FOLD_RELABELINGS: Typed = Typed {
+    label: "Relabelings of a fold",
+    hint: "Label shuffles behind each fold's quotient.",
+    show: |settings| settings.fold_relabelings.to_string(),
+    read: |settings, text| Some(Settings { fold_relabelings: text.parse().ok()?, ..settings }),
 };
 const SEED: Typed = Typed {
     label: "Seed",
@@ -99,6 +112,12 @@ fn typed(app: App, Typed { label, hint, show, read }: Typed) -> AnyView {
     .into_any()
 }
 
+fn set<T>(app: App, field: fn(&mut Settings) -> &mut T, value: T) {
+    let mut settings = app.settings.get_untracked();
+    *field(&mut settings) = value;
+    app.use_settings(settings);
+}
+
 fn listed<T: Copy + PartialEq + Send + Sync + 'static>(
     app: App,
     label: &'static str,
@@ -106,11 +125,7 @@ fn listed<T: Copy + PartialEq + Send + Sync + 'static>(
     named: &[(T, &str)],
     field: fn(&mut Settings) -> &mut T,
 ) -> AnyView {
-    let choose = move |value| {
-        let mut settings = app.settings.get_untracked();
-        *field(&mut settings) = value;
-        app.use_settings(settings);
-    };
+    let choose = move |value| set(app, field, value);
     view! {
         {select(label, options(named), move || Some(*field(&mut app.settings.get())), choose)}
         <p class="hint">{hint}</p>
@@ -118,11 +133,33 @@ fn listed<T: Copy + PartialEq + Send + Sync + 'static>(
     .into_any()
 }
 
+fn switch(app: App, label: &'static str, hint: &'static str, field: fn(&mut Settings) -> &mut bool) -> AnyView {
+    let is_on = move || *field(&mut app.settings.get());
+    view! {
+        <label class="check">
+            <input type="checkbox" prop:checked=is_on on:change=move |event| set(app, field, event_target_checked(&event)) />
+            {label}
+        </label>
+        <p class="hint">{hint}</p>
+    }
+    .into_any()
+}
+
+fn main_settings(tab: Tab) -> Vec<Typed> {
+    match tab {
+        Tab::Pairs | Tab::Triples => vec![POINTS, DIMS, RELABELINGS],
+        Tab::Depth => vec![POINTS, DIMS, RELABELINGS, FOLDS, FOLD_RELABELINGS],
+        Tab::Training => vec![POINTS, DIMS, FOLDS, FOLD_RELABELINGS],
+    }
+}
+
 #[component]
 pub fn SettingsForm(app: App) -> impl IntoView {
+    let main = move || main_settings(app.tab.get()).into_iter().map(|setting| typed(app, setting)).collect_view();
+    let defaults = move || app.tab.get().defaults();
     view! {
         <div class="settings">
-            {[POINTS, DIMS, RELABELINGS].map(|setting| typed(app, setting))} <details>
+            {main} <details>
                 <summary>"Advanced"</summary>
                 {listed(
                     app,
@@ -147,8 +184,20 @@ pub fn SettingsForm(app: App) -> impl IntoView {
                     |settings| &mut settings.adjustment,
                 )}
                 {typed(app, R_MAX)}
-            </details> <Show when=move || *app.settings.read() != Settings::default()>
-                <button on:click=move |_| app.use_settings(Settings::default())>"Back to the defaults"</button>
+                {switch(
+                    app,
+                    "Shuffle the labels",
+                    "The control: anything that it certifies is false.",
+                    |settings| &mut settings.shuffle_labels,
+                )}
+                {switch(
+                    app,
+                    "Density offset",
+                    "A sparser class starts with larger balls. Much slower.",
+                    |settings| &mut settings.density_offset,
+                )}
+            </details> <Show when=move || *app.settings.read() != defaults()>
+                <button on:click=move |_| app.use_settings(defaults())>"Back to the defaults"</button>
             </Show>
         </div>
     }

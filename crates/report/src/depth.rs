@@ -1,0 +1,121 @@
+//! The pairs from layer to layer.
+
+use crate::figure::{Figure, Glyph};
+use crate::lines::{self, Line};
+use crate::palette::Ink;
+use crate::sentences::{CONCENTRATED_WINDOW, set_name};
+use crate::series::Series;
+use crate::step::Step;
+use crate::table::{Cell, Row, Table};
+use eulerscope_types::{Comparison, LayerInfo, LayerReport, Summary};
+use std::sync::Arc;
+
+/// As much of an analysis of depth as has finished.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Depth {
+    pub series: Series,
+    /// In the order of the stations.
+    pub reports: Vec<Arc<LayerReport>>,
+}
+
+impl Depth {
+    /// `reports` and `comparisons` are those of the first of `layers`, in order.
+    pub fn new(layers: &[LayerInfo], reports: &[Arc<LayerReport>], comparisons: &[Arc<Comparison>]) -> Self {
+        let mut series = Series::new("layer", layers.iter().map(|layer| layer.short_name().into()).collect());
+        for (station, report) in (0..layers.len()).zip(reports) {
+            series.record(station, report.tests.iter().map(|test| (&test.classes[..], test.quotient)));
+            series.means[station] = report.summary.as_ref().and_then(|summary| summary.quotient);
+        }
+        let step = |(sides, comparison): (&[String], &Arc<Comparison>)| Step {
+            from: sides[0].clone(),
+            to: sides[1].clone(),
+            ..comparison.clone().into()
+        };
+        series.steps = series.stations.windows(2).zip(comparisons).map(step).collect();
+        Self { series, reports: reports.into() }
+    }
+
+    pub fn finding(&self) -> String {
+        self.series.course().map_or("No pair could be tested in any layer.".into(), |course| format!("The {course}"))
+    }
+
+    /// The means of the statistics that share the quotient's range.
+    pub fn cheap_figure(&self) -> Option<Figure> {
+        let line = |name, ink, glyph, value: fn(&Summary) -> Option<f64>| {
+            let reports = self.reports.iter().take(self.series.stations.len());
+            Line::new(name, ink, glyph, reports.map(|report| value(report.summary.as_ref()?)).collect())
+        };
+        let lines = [
+            line("Ê", Ink::Accent, Glyph::Dot, |summary| summary.quotient),
+            line("neighbour rate", Ink::Other, Glyph::Ring, |summary| summary.neighbour_rate),
+            line("probe error", Ink::Third, Glyph::Cross, |summary| summary.probe_error),
+        ];
+        lines::figure(self.series.x_axis(), "mean over the pairs", &lines)
+    }
+
+    fn summaries(&self) -> impl Iterator<Item = (&String, &LayerReport, &Summary)> {
+        let named = self.series.stations.iter().zip(&self.reports);
+        named.filter_map(|(station, report)| Some((station, &**report, report.summary.as_ref()?)))
+    }
+
+    fn rows(&self, cells: fn(&Summary, usize) -> Vec<Cell>) -> impl Iterator<Item = Row> {
+        self.summaries().map(move |(station, report, summary)| {
+            Row::new(std::slice::from_ref(&report.name), Cell::text(station), cells(summary, report.tests.len()))
+        })
+    }
+
+    pub fn separation_table(&self) -> Table {
+        let headings = [
+            "Layer",
+            "Mean Ê",
+            "Separated",
+            "Neighbour rate",
+            "Probe error",
+            "Fisher ratio",
+            "Mean-distance ratio",
+            "Energy distance",
+        ];
+        let rows = self.rows(|summary, pairs| {
+            vec![
+                Cell::quotient(summary.quotient),
+                Cell::out_of(summary.separated, pairs),
+                Cell::percent(summary.neighbour_rate),
+                Cell::percent(summary.probe_error),
+                Cell::significant(summary.fisher_ratio),
+                Cell::significant(summary.mean_distance_ratio),
+                Cell::fixed(summary.energy_distance, 3),
+            ]
+        });
+        let key = "Means over the pairs. “Separated” counts those certified to overlap less than random labels, which \
+                   does not mean disjoint. As classes part, Ê, the neighbour rate and the probe's error fall, and the \
+                   last three rise.";
+        Table::new("separation", &headings, rows, key)
+    }
+
+    pub fn reach_table(&self) -> Table {
+        let headings = ["Layer", "Effective rank", "Scale window", "Ambient first contact", "At p ≤ 0.05", "Tightness"];
+        let rows = self.rows(|summary, pairs| {
+            vec![
+                Cell::fixed(summary.effective_rank, 1),
+                Cell::fixed(summary.scale_window, 3),
+                Cell::significant(summary.ambient_first_contact),
+                Cell::out_of(summary.ambient_apart, pairs),
+                Cell::fixed(summary.tightness, 3),
+            ]
+        });
+        let key = "On the rows before the projection; medians over the pairs. The effective rank is about how many axes \
+                   hold the variance. A scale window above 0.10 is healthy; below 0.02, distances have concentrated. The \
+                   ambient first contact is half the least distance between two classes, with the pairs for which it \
+                   beats random labels, unadjusted. Tightness is the share of it that the projection keeps.";
+        Table::new("reach", &headings, rows, key)
+    }
+
+    /// Names the layers in which the method sees little.
+    pub fn reach_warning(&self) -> Option<String> {
+        let is_narrow = |summary: &Summary| summary.scale_window.is_some_and(|window| window < CONCENTRATED_WINDOW);
+        let narrow: Vec<String> =
+            self.summaries().filter(|(.., summary)| is_narrow(summary)).map(|(name, ..)| name.clone()).collect();
+        (!narrow.is_empty())
+            .then(|| format!("Distances have concentrated in {}, so certificates say little there.", set_name(&narrow)))
+    }
+}

@@ -1,0 +1,58 @@
+//! The views that a user can switch between.
+
+use eulerscope_types::{MAX_CLASSES, MAX_TRIPLE_CLASSES, Settings};
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Pairs,
+    Depth,
+    Training,
+    Triples,
+}
+
+impl Tab {
+    pub const ALL: [Self; 4] = [Self::Pairs, Self::Depth, Self::Training, Self::Triples];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pairs => "Pairs",
+            Self::Depth => "Depth",
+            Self::Training => "Training",
+            Self::Triples => "Triples",
+        }
+    }
+
+    /// Whether it shows the tests of one layer, as a `Family`.
+    pub fn has_family(self) -> bool {
+        matches!(self, Self::Pairs | Self::Triples)
+    }
+
+    /// How many classes it takes. The least is also the number in one test.
+    pub fn classes(self) -> RangeInclusive<usize> {
+        if self == Self::Triples { 3..=MAX_TRIPLE_CLASSES } else { 2..=MAX_CLASSES }
+    }
+
+    /// What one of its tests is of.
+    pub fn noun(self) -> &'static str {
+        if self == Self::Triples { "triple" } else { "pair" }
+    }
+
+    pub fn defaults(self) -> Settings {
+        if self == Self::Triples { Settings::for_triples() } else { Settings::default() }
+    }
+
+    /// The tab that a key leads to.
+    pub fn neighbour(self, key: &str) -> Option<Self> {
+        let count = Self::ALL.len();
+        let place = match key {
+            "ArrowLeft" => self as usize + count - 1,
+            "ArrowRight" => self as usize + 1,
+            "Home" => 0,
+            "End" => count - 1,
+            _ => return None,
+        };
+        Some(Self::ALL[place % count])
+    }
+}

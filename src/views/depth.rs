@@ -1,0 +1,76 @@
+//! The Depth view: the pairs from layer to layer, in one checkpoint.
+
+use super::controls::{names, section, select};
+use super::headline::{self, Headline};
+use super::notes::{Part, notes_of_parts, notice};
+use super::table::{Choosing, table};
+use super::{lacking::Lacking, plot::Plot, steps};
+use crate::state::App;
+use crate::tab::Tab;
+use eulerscope_report::training::{checkpoint_name, checkpoints};
+use eulerscope_report::{Table, depth};
+use eulerscope_types::counted;
+use leptos::prelude::*;
+
+#[component]
+pub fn Depth(app: App) -> impl IntoView {
+    let picker = move || {
+        let checkpoints = app.reading(|reading| checkpoints(&reading.layers));
+        let current = move || app.depth_layers().first().map(|layer| checkpoint_name(layer).to_string());
+        (checkpoints.len() > 1)
+            .then(|| select("Checkpoint", names(checkpoints), current, move |name| app.choose_checkpoint(name)))
+    };
+    view! {
+        <div class="view-heading">
+            <h2>"Depth"</h2>
+            {picker}
+            <span class="hint">{move || counted(app.depth_layers().len(), "layer")}</span>
+        </div>
+        <Show when=move || app.has_input() fallback=move || view! { <Lacking app tab=Tab::Depth /> }>
+            {findings(app)}
+        </Show>
+    }
+}
+
+fn findings(app: App) -> AnyView {
+    let answer = move || app.answers.get(app.usual_task());
+    let depth = Memo::new(move |_| depth::Depth::new(&app.depth_layers(), &answer().layers, &answer().steps));
+    let series = Memo::new(move |_| Some(depth.read().series.clone()));
+    let text = move || match answer() {
+        answer if answer.finished => depth.read().finding(),
+        answer => headline::of_parts(app, [answer.layers.len(), app.depth_layers().len()], "layers"),
+    };
+    let notes = move || {
+        let depth = depth.read();
+        let parts: Vec<Part> = depth.reports.iter().map(|report| Part::from(&**report)).collect();
+        (notes_of_parts(app, &parts), depth.reach_warning().map(|warning| notice(app, warning, Vec::new())))
+    };
+    let [trajectories, pairs] = steps::trajectories(app, String::from("Each pair by layer").into(), series);
+    let cheap = move || {
+        let caption = "Of each point's 5 nearest neighbours, the share from the other class; and the error of a logistic \
+                       probe. Both are 0.5 by chance.";
+        depth.read().cheap_figure().map(|figure| view! { <Plot figure title="Beside the cheap statistics" caption /> })
+    };
+    let open_pairs = Callback::new(move |mut layer: Vec<String>| {
+        app.chosen_layer.set(layer.pop());
+        app.show(Tab::Pairs);
+    });
+    let to_pairs = Choosing { current: Signal::stored(None), choose: open_pairs };
+    let summary = move |title: &'static str, numbers: fn(&depth::Depth) -> Table, choosing| {
+        move || {
+            Some(numbers(&depth.read()))
+                .filter(|numbers| !numbers.rows.is_empty())
+                .map(|numbers| section(title, table(numbers, choosing)))
+        }
+    };
+    view! {
+        <Headline app text />
+        {notes}
+        <div class="figures lead-figures">{trajectories} {cheap}</div>
+        {summary("Separation in each layer", depth::Depth::separation_table, Some(to_pairs))}
+        {steps::changes(app, Memo::new(move |_| depth.read().series.steps.clone()), series)}
+        {pairs}
+        {summary("Reach: how much the method can see", depth::Depth::reach_table, None)}
+    }
+    .into_any()
+}

@@ -1,0 +1,45 @@
+//! A view without its input: what to drop, and a sample.
+
+use super::{controls::FilePicker, welcome::sample_button};
+use crate::changes::Change;
+use crate::samples::{CREDIT, RESNET, TRAINING_RUN};
+use crate::state::App;
+use crate::tab::Tab;
+use leptos::prelude::*;
+
+#[component]
+pub fn Lacking(app: App, tab: Tab) -> impl IntoView {
+    let (need, advice, sample) = match tab {
+        Tab::Depth => (
+            "Drop two or more layers to see where the classes part.",
+            "They hold the same examples in the same order, as the arrays of one file or as one file each, with labels.",
+            &RESNET,
+        ),
+        Tab::Training => (
+            "Drop one file for each checkpoint to see when the classes part.",
+            "Name them like epoch_1.npz and epoch_2.npz, and drop them together. Each holds the same layers for the \
+             same examples, in the same order.",
+            &TRAINING_RUN,
+        ),
+        Tab::Pairs | Tab::Triples => (
+            "Drop a layer with three or more classes to see whether any triple matters.",
+            "Each triple's overlap is set against that of its strongest pair.",
+            &RESNET,
+        ),
+    };
+    view! {
+        <section class="lacking">
+            <p class="finding">{need}</p>
+            <p>{advice}</p>
+            <div class="buttons">
+                <FilePicker app label="Choose files" change=Change::Drop />
+                <Show when=move || app.has_data() && tab != Tab::Triples>
+                    <FilePicker app label="Add to what is loaded" change=Change::Add />
+                </Show>
+            </div>
+            <h3>"Or try a sample"</h3>
+            {sample_button(app, sample, tab)}
+            <p class="hint">{CREDIT}</p>
+        </section>
+    }
+}

@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { cells, drop, numbers, settled, showView } from './harness.js';
+import { table } from './made.js';
+import { changeRows, stepRows } from './steps.js';
+import {
+  RESNET,
+  assertRows,
+  cancelOnSightOf,
+  command,
+  dropFew,
+  open,
+  press,
+  shownLayer,
+  type,
+  watchTasks,
+} from './suite.js';
+
+test('Depth agrees with the command, and follows its settings', async (t) => {
+  const page = await open(t);
+  assert.equal(await dropFew(page, 'Depth', [RESNET], ['4', '7', '9']), 'done');
+  const { layers, steps } = command('depth', RESNET, '--classes', '4,7,9');
+  const byLayer = (cellsOf) => layers.map(({ name, summary }) => [name, cellsOf(summary)]);
+  assertRows(
+    await numbers(page, 'separation'),
+    byLayer((summary) => ({
+      'Mean Ê': summary.quotient,
+      Separated: summary.separated,
+      'Neighbour rate': summary.neighbour_rate,
+      'Probe error': summary.probe_error,
+      'Fisher ratio': summary.fisher_ratio,
+      'Mean-distance ratio': summary.mean_distance_ratio,
+      'Energy distance': summary.energy_distance,
+    })),
+  );
+  assertRows(
+    await numbers(page, 'reach'),
+    byLayer((summary) => ({
+      'Effective rank': summary.effective_rank,
+      'Scale window': summary.scale_window,
+      'Ambient first contact': summary.ambient_first_contact,
+      'At p ≤ 0.05': summary.ambient_apart,
+      Tightness: summary.tightness,
+    })),
+  );
+  const course = (place) => Object.fromEntries(layers.map(({ name, tests }) => [name, tests[place].quotient]));
+  assertRows(
+    await numbers(page, 'trajectories'),
+    layers[0].tests.map(({ classes }, place) => [classes.join(), course(place)]),
+  );
+  assertRows(await numbers(page, 'steps'), stepRows(steps));
+  for (const step of steps) {
+    await press(page, `${step.before} → ${step.after}`);
+    assertRows(await numbers(page, 'changes'), changeRows(step));
+  }
+  assert.ok((await page.innerText('.finding')).includes(`${layers.at(-1).summary.quotient.toFixed(2)} at layer4`));
+
+  await type(page, 'Folds, F', '4');
+  await settled(page);
+  assertRows(await numbers(page, 'steps'), stepRows(command('depth', RESNET, '--classes', '4,7,9', '--folds', '4').steps));
+});
+
+test('Depth keeps its layers through a cancel, leads to Pairs, and computes nothing twice', async (t) => {
+  const page = await open(t);
+  await dropFew(page, 'Depth', [RESNET], ['4', '9']);
+  await cancelOnSightOf(page, '[data-table=separation] tr:only-child[data-row]');
+  await page.getByRole('checkbox', { name: '7', exact: true }).check();
+  await settled(page);
+  assert.match(await page.innerText('.finding'), /^Stopped after 1 of 5 layers/);
+  await press(page, 'Resume');
+  const finished = await numbers(page, 'trajectories');
+  assert.equal(Object.keys(await numbers(page, 'separation')).length, 5);
+
+  const tasks = await watchTasks(page);
+  await press(page, /^layer2$/);
+  assert.equal(await shownLayer(page), 'layer2');
+  assert.equal((await cells(page))['4,9'].quotient, finished['4,9'].layer2);
+  await showView(page, 'Depth');
+  assert.deepEqual(await numbers(page, 'trajectories'), finished);
+  assert.deepEqual(await tasks(), ['Pairs']);
+});
+
+test('the keyboard reaches the tabs, and a view without its input says what to drop', async (t) => {
+  const page = await open(t);
+  await drop(page, [table({ classes: ['a', 'b'] })]);
+  await page.getByRole('tab', { name: 'Pairs', selected: true }).focus();
+  for (const need of [/two or more layers/, /each checkpoint/, /three or more classes/]) {
+    for (const key of ['ArrowRight', 'Enter']) await page.keyboard.press(key);
+    assert.equal(await settled(page), 'done');
+    assert.match(await page.innerText('.finding'), need);
+    assert.equal(await page.locator('main .sample').count(), 1);
+  }
+  for (const key of ['ArrowRight', 'Enter']) await page.keyboard.press(key);
+  await settled(page);
+  assert.deepEqual(Object.keys(await cells(page)), ['a,b']);
+});

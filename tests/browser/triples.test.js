@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { drop, numbers, settled, showView } from './harness.js';
+import { numbered, table } from './made.js';
+import { RESNET, assertRows, chooseClasses, command, dropFew, open, press, type, watchTasks } from './suite.js';
+
+const CLASSES = ['3', '4', '5', '8', '9'];
+const FLAGS = ['--points', '30'];
+
+async function openTriples(t) {
+  const page = await open(t);
+  await dropFew(page, 'Triples', [RESNET], []);
+  await type(page, 'Points per class', '30');
+  for (const name of CLASSES) await page.locator('.rail').getByRole('checkbox', { name, exact: true }).check();
+  assert.equal(await settled(page), 'done');
+  return page;
+}
+
+async function assertFloor(part, floor) {
+  const row = (median) => ({ 'Median ratio': median, 'From the floor': median - floor.pooled.median });
+  assertRows(await numbers(part, 'floor'), [
+    ...floor.layers.map(([name, median]) => [name, row(median)]),
+    ['without structure', { 'Median ratio': floor.pooled.median, Dominated: floor.pooled.dominated }],
+  ]);
+  assert.ok(Math.abs((await part.locator('[data-p]').getAttribute('data-p')) - floor.p) < 1e-12);
+  assert.match(await part.innerText(), /descriptive/);
+}
+
+test('Triples and its null floor agree with the command', async (t) => {
+  const page = await openTriples(t);
+  const { layers, floor } = command('triples', RESNET, '--layer', 'layer4', '--classes', CLASSES.join(), ...FLAGS);
+  const row = ({ classes, quotient, ratio, dominance: { strongest, refined } }) => [
+    classes.join(),
+    { Ê: quotient, 'Strongest pair': strongest, Ratio: ratio, Refined: refined?.ratio ?? null },
+  ];
+  assertRows(await numbers(page, 'triples'), layers[0].tests.map(row));
+  const exceptions = layers[0].tests.filter(({ ratio }) => ratio > 1);
+  assert.equal(await page.locator('[data-table=exceptions] [data-row]').count(), exceptions.length);
+  await assertFloor(page.locator('[data-floor=layer]'), floor);
+
+  await press(page, '4, 5 and 9');
+  assert.equal(await page.innerText('.pair-name'), '4, 5 and 9');
+  assert.match(await page.innerText('.certificate'), /Against its pairs[^]*Ê of 4 and 9[^]*make the overlap/);
+  await page.getByRole('img', { name: 'Each triple against its strongest pair' }).focus();
+  await page.keyboard.press('ArrowRight');
+  const [pointed] = (await page.innerText('.readout')).split(':');
+  await page.keyboard.press('Enter');
+  assert.equal(await page.innerText('.pair-name'), pointed);
+
+  await press(page, 'Scan all layers');
+  await assertFloor(page.locator('[data-floor=all]'), command('triples', RESNET, '--classes', CLASSES.join(), ...FLAGS).floor);
+});
+
+test('the spectrum agrees with the command, and is kept like the floor', async (t) => {
+  const page = await openTriples(t);
+  await page.getByRole('group', { name: 'Classes of the spectrum' }).getByLabel('3').uncheck();
+  assert.equal(await press(page, 'Measure the spectrum'), 'done');
+  const [{ floors }] = command('spectrum', RESNET, '--layer', 'layer4', '--classes', '4,5,8,9', ...FLAGS).layers;
+  const rows = floors.map(({ level, onset, mass, quotient, p_down }) => [
+    String(level),
+    { Onset: onset, Mass: mass, Ê: quotient, 'p↓': p_down },
+  ]);
+  assertRows(await numbers(page, 'spectrum'), rows);
+
+  const tasks = await watchTasks(page);
+  await showView(page, 'Training');
+  assert.equal(await page.getByLabel('Dimensions').inputValue(), '5');
+  await showView(page, 'Triples');
+  assert.equal(await page.getByLabel('Dimensions').inputValue(), '4');
+  assertRows(await numbers(page, 'spectrum'), rows);
+  assert.deepEqual(await tasks(), ['Triples']);
+  await type(page, 'Dimensions', '3');
+  assert.equal(await page.locator('[data-table]').count(), 0);
+});
+
+test('triples take 3 to 30 classes, and fit a phone', async (t) => {
+  const page = await open(t, { viewport: { width: 380, height: 760 } });
+  await drop(page, [table({ classes: numbered(31).map((place) => `a_rather_long_name_${place}`), rows: 8, gap: 0 })]);
+  await showView(page, 'Triples');
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
+  await chooseClasses(page, []);
+  assert.match(await page.innerText('.finding'), /at least three/);
+  await showView(page, 'Depth');
+  await press(page, /^All$/);
+  assert.equal(await showView(page, 'Triples'), 'done');
+  assert.match(await page.innerText('.finding'), /at most 30 classes/);
+});
