@@ -105,8 +105,8 @@ fn details(app: App, finished: Finished) -> AnyView {
         {caveats}
         {coarse}
         <div class="plots">{plots}</div>
-        <div class="fact-tables">{facts}</div>
         {examples}
+        <div class="fact-tables">{facts}</div>
         {redraws}
         {numbers}
     }

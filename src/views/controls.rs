@@ -95,9 +95,9 @@ pub fn class_checkbox(
         .into_any()
 }
 
-/// A view's title, with the layer that it shows.
+/// The layer that a view shows.
 #[component]
-pub fn LayerHeading(app: App, title: &'static str) -> impl IntoView {
+pub fn LayerHeading(app: App) -> impl IntoView {
     let picker = move || {
         select("Layer", layer_names(app), move || app.results.layer.get(), move |layer| app.choose_layer(layer))
     };
@@ -108,7 +108,6 @@ pub fn LayerHeading(app: App, title: &'static str) -> impl IntoView {
     };
     view! {
         <div class="view-heading">
-            <h2>{title}</h2>
             {picker}
             <span class="hint">{size}</span>
         </div>

@@ -8,7 +8,7 @@ use super::{lacking::Lacking, plot::Plot, steps};
 use crate::state::App;
 use crate::tab::Tab;
 use eulerscope_report::training::{checkpoint_name, checkpoints};
-use eulerscope_report::{Table, depth};
+use eulerscope_report::{Table, depth, step::Step};
 use eulerscope_types::counted;
 use leptos::prelude::*;
 
@@ -22,7 +22,6 @@ pub fn Depth(app: App) -> impl IntoView {
     };
     view! {
         <div class="view-heading">
-            <h2>"Depth"</h2>
             {picker}
             <span class="hint">{move || counted(app.depth_layers().len(), "layer")}</span>
         </div>
@@ -43,7 +42,15 @@ fn findings(app: App) -> AnyView {
     let notes = move || {
         let depth = depth.read();
         let parts: Vec<Part> = depth.reports.iter().map(|report| Part::from(&**report)).collect();
-        (notes_of_parts(app, &parts), depth.reach_warning().map(|warning| notice(app, warning, Vec::new())))
+        let is_new = |step: &&Step| {
+            step.comparison.error.is_some() && parts.iter().all(|part| part.error != step.comparison.error.as_ref())
+        };
+        let failed_steps: Vec<Part> = depth.series.steps.iter().filter(is_new).map(steps::part).collect();
+        (
+            notes_of_parts(app, &parts),
+            notes_of_parts(app, &failed_steps),
+            depth.reach_warning().map(|warning| notice(app, warning, Vec::new())),
+        )
     };
     let [trajectories, pairs] = steps::trajectories(app, String::from("Each pair by layer").into(), series);
     let cheap = move || {

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 #[component]
 pub fn Headline(app: App, #[prop(into)] text: Signal<String>) -> impl IntoView {
     let text = move || {
-        let control = if app.settings.read().shuffle_labels { "With shuffled labels: " } else { "" };
+        let control = if app.settings.read().shuffle_labels { "Labels shuffled. " } else { "" };
         app.class_problem().unwrap_or_else(|| format!("{control}{}", text.get()))
     };
     view! {

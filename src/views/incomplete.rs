@@ -55,7 +55,7 @@ pub fn NoLabels(app: App) -> impl IntoView {
         })
     };
     view! {
-        <LayerHeading app title="Unlabelled rows" />
+        <LayerHeading app />
         <p class="finding">"Drop the labels of these rows to test which classes are separated."</p>
         <div class="unlabelled">
             <div class="ways">

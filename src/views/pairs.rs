@@ -21,7 +21,7 @@ pub fn Pairs(app: App) -> impl IntoView {
         })
     };
     view! {
-        <LayerHeading app title="Pairs" />
+        <LayerHeading app />
         <Headline app text=move || headline::of_family(app, |report| finding(&report.tests)) />
         <Notes app />
         {body}

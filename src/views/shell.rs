@@ -90,6 +90,7 @@ pub fn Shell() -> impl IntoView {
                     <status::Failure app />
                     <Variants app />
                     <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=move || tabs::id(app.tab.get())>
+                        <h2 class="unseen">{move || app.tab.get().name()}</h2>
                         {content}
                     </div>
                 </main>

@@ -10,20 +10,13 @@ use crate::state::App;
 use crate::tab::Tab;
 use eulerscope_report::step::{CAVEATS, Step};
 use eulerscope_report::training;
+use eulerscope_types::counted;
 use leptos::prelude::*;
 
 #[component]
 pub fn Training(app: App) -> impl IntoView {
-    let lacking = move || {
-        view! {
-            <div class="view-heading">
-                <h2>"Training"</h2>
-            </div>
-            <Lacking app tab=Tab::Training />
-        }
-    };
     view! {
-        <Show when=move || app.has_input() fallback=lacking>
+        <Show when=move || app.has_input() fallback=move || view! { <Lacking app tab=Tab::Training /> }>
             {findings(app)}
         </Show>
         <Show when=move || app.sides().is_some()>{comparison(app)}</Show>
@@ -47,6 +40,7 @@ fn findings(app: App) -> AnyView {
         let layers = layers.get();
         (!layers.is_empty()).then(|| select("Layer", layers, move || layer.get(), move |layer| follow(Some(layer))))
     };
+    let size = move || counted(app.reading(|reading| training::checkpoints(&reading.layers).len()), "checkpoint");
     let text = move || match answer() {
         answer if answer.finished => run.read().finding(layer.get().as_deref()),
         answer => {
@@ -70,10 +64,7 @@ fn findings(app: App) -> AnyView {
         (!run.layers.is_empty()).then(|| section("Ê by checkpoint and layer", table(run.table(), Some(choosing))))
     };
     view! {
-        <div class="view-heading">
-            <h2>"Training"</h2>
-            {picker}
-        </div>
+        <div class="view-heading">{picker} <span class="hint">{size}</span></div>
         <Headline app text />
         {notes}
         <div class="figures lead-figures">{overview} {trajectories}</div>

@@ -41,23 +41,18 @@ fn findings(app: App) -> AnyView {
         let caption = "Data without structure scores below 1 too, so read the median against the null floor.";
         Some(view! { <Plot figure title="The ratios against the null floor" caption /> })
     };
-    let body = move || {
-        let family = results.family.get()?;
-        Some(view! {
-            <div class="triples">
-                <div class="lists">{move || lists(app, choosing)}</div>
-                <Certificate app family open />
-            </div>
-        })
-    };
+    let certificate = move || results.family.get().map(|family| view! { <Certificate app family open /> });
     view! {
-        <LayerHeading app title="Triples" />
+        <LayerHeading app />
         <Headline app text />
         <Notes app />
         <div class="figures lead-figures">{dominance_plot(app, choosing)} {distribution}</div>
         {floor_section(app, floor)}
-        {body}
-        <Spectrum app />
+        <div class="triples">
+            <div class="lists">{move || lists(app, choosing)}</div>
+            {certificate}
+            <Spectrum app />
+        </div>
     }
     .into_any()
 }

@@ -42,7 +42,7 @@ test('the control and the density offset agree with the command, and say that th
   await drop(page, SMALL);
   await press(page, 'Run the control');
   assert.deepEqual(await cells(page), cellsOf(commandTests(...SMALL, '--shuffle-labels')));
-  assert.match(await page.innerText('.finding'), /^With shuffled labels/);
+  assert.match(await page.innerText('.finding'), /^Labels shuffled/);
   assert.match(await page.innerText('.control'), /any finding is false/);
   await press(page, 'Back to the true labels');
   assert.equal(await page.locator('.control').count(), 0);

@@ -58,7 +58,7 @@ pub fn sweep_sentence(cells: &[SweepCell]) -> String {
         return "The pairs have no ranking to compare.".into();
     };
     let least = fixed(Some(least), 2);
-    format!("The ranking by Ê agrees least at m = {} and d₀ = {}, with {least}.", cell.points_taken, cell.dims)
+    format!("The ranking by Ê agrees least, at {least}, for m = {} and d₀ = {}.", cell.points_taken, cell.dims)
 }
 
 /// By quotient, and by mass.
@@ -66,7 +66,7 @@ pub fn sweep_tables(cells: &[SweepCell]) -> [Table; 2] {
     let table = |name, corner: &str, correlation: fn(&SweepCell) -> Option<f64>, key| {
         let row = |cells: &[SweepCell]| {
             let SweepCell { points, points_taken, .. } = cells[0];
-            let short = if points_taken < points { format!(" (only {points_taken})") } else { String::new() };
+            let short = if points_taken < points { format!(" ({points_taken})") } else { String::new() };
             let correlations =
                 (0..SWEPT_DIMS.len()).map(|place| Cell::fixed(cells.get(place).and_then(correlation), 2));
             Row::new(&[points.to_string()], Cell::text(format!("m = {points}{short}")), correlations)
@@ -74,6 +74,7 @@ pub fn sweep_tables(cells: &[SweepCell]) -> [Table; 2] {
         let headings = [&[corner.into()][..], &SWEPT_DIMS.map(|dims| format!("d₀ = {dims}"))].concat();
         Table::new(name, &headings, cells.chunks(SWEPT_DIMS.len()).map(row), key)
     };
-    let key = "Spearman's correlation with the ranking of the pairs at your settings; 1 is the same order.";
+    let key = "Spearman's correlation with the ranking of the pairs at your settings; 1 is the same order. In \
+               brackets, the points that small classes could give.";
     [table("sweep", "By Ê", |cell| cell.quotient, ""), table("sweep-by-mass", "By mass", |cell| cell.mass, key)]
 }

@@ -14,7 +14,9 @@ type Plot<DB> = DrawingArea<DB, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 // Sizes in CSS pixels.
 const FONT_SIZE: f64 = 11.5;
 const LEGEND_ROW: f64 = 17.0;
-const LEFT_OF_PLOT: f64 = 50.0;
+const LEFT_OF_PLOT: f64 = 54.0;
+/// Without it, the edge cuts the hat off an upright Ê.
+const ROOM_FOR_ACCENTS: f64 = 3.0;
 const RIGHT_OF_PLOT: f64 = 12.0;
 const BELOW_PLOT: f64 = 38.0;
 const LETTER_WIDTH: f64 = 6.5;
@@ -52,7 +54,8 @@ impl Look {
         glyph: Glyph,
         at: (i32, i32),
     ) -> Drawn<(), DB> {
-        let (radius, outline) = (self.px(2.5), self.stroke(ink, Weight::Thin));
+        let (radius, outline) =
+            (self.px(if glyph == Glyph::Cross { 3.0 } else { 2.5 }), self.stroke(ink, Weight::Thin));
         match glyph {
             Glyph::Dot => area.draw(&Circle::new(at, radius, self.theme.colour(ink).mix(0.7).filled())),
             Glyph::Ring => area.draw(&Circle::new(at, radius, outline)),
@@ -80,7 +83,8 @@ impl Figure {
             .margin_top(top)
             .margin_right(right)
             .x_label_area_size(below)
-            .y_label_area_size(left)
+            .margin_left(look.px(ROOM_FOR_ACCENTS))
+            .y_label_area_size(left - look.px(ROOM_FOR_ACCENTS))
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
         chart
             .configure_mesh()
@@ -155,16 +159,19 @@ fn draw_mark<DB: DrawingBackend>(
     look: Look,
 ) -> Drawn<(), DB> {
     let path = |points: &[Point]| points.iter().map(scaled).collect::<Vec<_>>();
+    let line = |points: &[Point], weight| plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, weight)));
+    let glyphs = |points: &[Point], glyph| {
+        path(points).iter().try_for_each(|point| look.glyph(area, mark.ink, glyph, plot.map_coordinate(point)))
+    };
     match &mark.shape {
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
-        Shape::Line(points, weight) => plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, *weight))),
+        Shape::Line(points, weight) => line(points, *weight),
+        Shape::Track(points, glyph) => line(points, Weight::Bold).and_then(|()| glyphs(points, *glyph)),
         Shape::Rule(x, weight) => {
             let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());
             plot.draw(&PathElement::new([(x, y.start), (x, y.end)], look.stroke(mark.ink, *weight)))
         }
-        Shape::Points(points, glyph) => {
-            path(points).iter().try_for_each(|point| look.glyph(area, mark.ink, *glyph, plot.map_coordinate(point)))
-        }
+        Shape::Points(points, glyph) => glyphs(points, *glyph),
     }
 }
 
@@ -183,6 +190,8 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
         match mark.shape {
             Shape::Area(_) => area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], look.fill(mark.ink))),
             Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
+            Shape::Track(_, glyph) => line([(x, y), (x + swatch, y)], Weight::Thin)
+                .and_then(|()| look.glyph(area, mark.ink, glyph, (middle, y))),
             Shape::Rule(_, weight) => line([(middle, y - gap), (middle, y + gap)], weight),
             Shape::Points(_, glyph) => look.glyph(area, mark.ink, glyph, (middle, y)),
         }?;

@@ -51,6 +51,8 @@ pub(crate) enum Shape {
     /// The outline of a filled region.
     Area(Vec<Point>),
     Line(Vec<Point>, Weight),
+    /// A bold line with a glyph at each point.
+    Track(Vec<Point>, Glyph),
     /// A vertical line across the plot.
     Rule(f64, Weight),
     Points(Vec<Point>, Glyph),

@@ -1,6 +1,6 @@
 //! Figures of values along named stations: layers, checkpoints or floors.
 
-use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark, points};
+use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark};
 use crate::numbers::fixed;
 use crate::palette::Ink;
 
@@ -31,14 +31,17 @@ impl Line {
 
     /// The line breaks at a station without a value.
     fn marks(&self) -> Vec<Mark> {
-        let (places, weight) = (self.places(), if self.glyph.is_some() { Weight::Bold } else { Weight::Thin });
+        let places = self.places();
         let runs = places.split(Option::is_none).filter(|run| !run.is_empty());
         let stroke = |(index, run): (usize, &[Option<Point>])| {
-            let legend = if index == 0 { &self.legend } else { "" };
-            mark(legend, self.ink, Shape::Line(run.iter().flatten().copied().collect(), weight))
+            let run = run.iter().flatten().copied().collect();
+            let shape = match self.glyph {
+                Some(glyph) => Shape::Track(run, glyph),
+                None => Shape::Line(run, Weight::Thin),
+            };
+            mark(if index == 0 { &self.legend } else { "" }, self.ink, shape)
         };
-        let glyphs = self.glyph.and_then(|glyph| points("", self.ink, glyph, places.iter().flatten().copied()));
-        runs.enumerate().map(stroke).chain(glyphs).collect()
+        runs.enumerate().map(stroke).collect()
     }
 }
 
@@ -63,7 +66,7 @@ mod tests {
     fn a_line_is_not_drawn_across_a_missing_value() {
         let line = Line::new("mean", Ink::Accent, Glyph::Dot, vec![Some(0.5), Some(0.4), None, Some(0.1)]);
         let figure = figure(Axis::of_names("layer", &["a", "b", "c", "d"].map(String::from)), "Ê", &[line]).unwrap();
-        assert_eq!(figure.marks[0].shape, Shape::Line(vec![(0.0, 0.5), (1.0, 0.4)], Weight::Bold));
+        assert_eq!(figure.marks[0].shape, Shape::Track(vec![(0.0, 0.5), (1.0, 0.4)], Glyph::Dot));
         assert_eq!(figure.readouts[2].text, "mean\nd: 0.100");
     }
 }

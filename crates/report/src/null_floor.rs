@@ -57,8 +57,9 @@ pub fn sentence(floor: &NullFloor) -> String {
         _ => ("the layers' medians lie", "layers are not independent".into()),
     };
     format!(
-        "Gaussian clouds and shuffled labels, at {} points a class, give {seeds} median ratios from {low} to {high}. That \
-         {subject} below them has a Mann–Whitney p of {}. This is descriptive, not a certificate: {caveat}.",
+        "Gaussian clouds and shuffled labels, at {} points a class, give {seeds} median ratios from {low} to {high}. \
+         The Mann–Whitney test of whether {subject} below them gives p = {}. That is descriptive, not a certificate: \
+         {caveat}.",
         floor.points,
         p_value(floor.p)
     )

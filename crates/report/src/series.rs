@@ -9,6 +9,9 @@ use crate::step::Step;
 use crate::table::{Cell, Row, Table};
 use eulerscope_types::Trend;
 
+/// A least mean this far below both ends is named in the finding.
+const NOTABLE_DIP: f64 = 0.02;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     /// What a station is: a layer or a checkpoint.
@@ -61,9 +64,14 @@ impl Series {
     /// Completes a sentence that starts with "The".
     pub(crate) fn course(&self) -> Option<String> {
         let known = self.stations.iter().zip(&self.means).filter_map(|(station, mean)| Some((station, (*mean)?)));
-        let [first, last] = [known.clone().next()?, known.clone().next_back()?]
-            .map(|(station, mean)| format!("{} at {station}", fixed(Some(mean), 2)));
-        let course = if first == last { format!("is {first}") } else { format!("goes from {first} to {last}") };
+        let (first, last) = (known.clone().next()?, known.clone().next_back()?);
+        let least = known.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let at = |(station, mean): (&String, f64)| format!("{} at {station}", fixed(Some(mean), 2));
+        let course = match first.1.min(last.1) - least.1 {
+            _ if first == last => format!("is {}", at(first)),
+            NOTABLE_DIP.. => format!("falls from {} to {}, then rises to {}", at(first), at(least), at(last)),
+            _ => format!("goes from {} to {}", at(first), at(last)),
+        };
         Some(format!("mean Ê {course}; {}.", self.certified()))
     }
 
@@ -73,7 +81,7 @@ impl Series {
         };
         let (from, to, all) = (&step.from, &step.to, grouped(step.comparison.tests.len() as u64));
         let most = |what: &str, count: usize| {
-            format!("most certified {what} come from {from} to {to} ({} of {all} pairs)", grouped(count as u64))
+            format!("{from} → {to} has the most certified {what} ({} of {all})", grouped(count as u64))
         };
         match [Trend::Decreased, Trend::Increased].map(|trend| step.count(trend)) {
             [0, 0] => "no change between neighbours is certified".into(),
@@ -126,10 +134,17 @@ mod tests {
     }
 
     #[test]
+    fn the_finding_names_a_dip_between_the_ends() {
+        let mut series = Series::new("layer", ["a", "b", "c"].map(String::from).into());
+        series.means = vec![Some(0.9), Some(0.1), Some(0.3)];
+        assert!(series.course().unwrap().contains("to 0.10 at b, then rises to 0.30 at c"));
+    }
+
+    #[test]
     fn the_finding_claims_only_what_is_certified() {
         assert_eq!(
             course([Trend::Increased, Trend::Decreased]),
-            "mean Ê goes from 0.90 at a to 0.20 at c; most certified decreases come from b to c (1 of 1 pairs)."
+            "mean Ê goes from 0.90 at a to 0.20 at c; b → c has the most certified decreases (1 of 1)."
         );
         assert!(course([Trend::Increased, Trend::NotCertified]).contains("no decrease is certified"));
         assert!(course([Trend::Untestable, Trend::NotCertified]).ends_with("between neighbours is certified."));

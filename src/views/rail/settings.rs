@@ -35,7 +35,7 @@ const RELABELINGS: Typed = Typed {
 };
 const FOLDS: Typed = Typed {
     label: "Folds, F",
-    hint: "Disjoint samples on which a change is tested; p is at least 2/2ᶠ.",
+    hint: "Disjoint samples on which a change is tested; p is at least 2/2^F.",
     show: |settings| settings.folds.to_string(),
     read: |settings, text| Some(Settings { folds: text.parse().ok()?, ..settings }),
 };
