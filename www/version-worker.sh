@@ -9,5 +9,7 @@ folder=worker-$(cat "$@" | cksum | tr ' ' -)
 mkdir -p "$folder/snippets"
 mv "$@" "$folder"
 mv snippets/wasm-bindgen-rayon-* "$folder/snippets"
-sed "s|content=\"worker.js\"|content=\"$folder/worker.js\"|" index.html >index.new
+# Trunk may have the page preload the snippets, which only the worker uses.
+sed -e "s|content=\"worker.js\"|content=\"$folder/worker.js\"|" \
+  -e 's|<link rel="modulepreload" href="[^"]*/wasm-bindgen-rayon-[^>]*>||' index.html >index.new
 mv index.new index.html

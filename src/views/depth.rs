@@ -54,8 +54,8 @@ fn findings(app: App) -> AnyView {
     };
     let [trajectories, pairs] = steps::trajectories(app, String::from("Each pair by layer").into(), series);
     let cheap = move || {
-        let caption = "Of each point's 5 nearest neighbours, the share from the other class; and the error of a logistic \
-                       probe. Both are 0.5 by chance.";
+        let caption = "Of each point's 5 nearest neighbours, the share from the other class; and the error of a \
+                       logistic probe. Both are 0.5 by chance.";
         depth.read().cheap_figure().map(|figure| view! { <Plot figure title="Beside the cheap statistics" caption /> })
     };
     let open_pairs = Callback::new(move |mut layer: Vec<String>| {

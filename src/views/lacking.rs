@@ -12,7 +12,7 @@ pub fn Lacking(app: App, tab: Tab) -> impl IntoView {
     let (need, advice, sample) = match tab {
         Tab::Depth => (
             "Drop two or more layers to see where the classes part.",
-            "They hold the same examples in the same order, as the arrays of one file or as one file each, with labels.",
+            "They hold the same labelled examples in the same order, as the arrays of one file or one file each.",
             &RESNET,
         ),
         Tab::Training => (

@@ -22,6 +22,7 @@ mod table;
 mod tabs;
 mod training;
 mod triples;
+mod variants;
 mod welcome;
 
 pub use shell::Shell;

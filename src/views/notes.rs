@@ -2,7 +2,6 @@
 
 use crate::remedy::Remedy;
 use crate::state::App;
-use eulerscope_report::significant;
 use eulerscope_types::{LayerReport, Note};
 use leptos::prelude::*;
 
@@ -79,7 +78,9 @@ pub fn notes_of_parts(app: App, parts: &[Part]) -> AnyView {
     for (place, part) in parts.iter().enumerate() {
         let earlier = &parts[..place];
         if let Some(error) = part.error.filter(|_| earlier.iter().all(|other| other.error != part.error)) {
-            notices.push(error_notice(prefix(&|other| other.error == part.error) + error));
+            let names_its_layer = error.contains(part.layer.unwrap_or(&part.name));
+            let prefix = if names_its_layer { String::new() } else { prefix(&|other| other.error == part.error) };
+            notices.push(error_notice(prefix + error));
         }
         let is_new = |note: &&Note| !is_about_folds(note) && earlier.iter().all(|other| !other.notes.contains(note));
         for note in part.notes.iter().filter(is_new) {
@@ -112,27 +113,4 @@ pub fn Notes(app: App) -> impl IntoView {
     };
     let about_this_layer = move || Some(notes_of_parts(app, &[results.report.read().as_ref()?.into()]));
     (about_later_layers, about_this_layer)
-}
-
-/// The settings that change what every number means. The control's banner stays in sight.
-#[component]
-pub fn Variants(app: App) -> impl IntoView {
-    let control = move || {
-        view! {
-            <div class="notice control" role="status">
-                <p>{Note::ShuffledLabels.to_string()}</p>
-                {remedy_button(app, Remedy::Shuffle(false))}
-            </div>
-        }
-    };
-    let offset = move || {
-        let text = "The density offset is on: a sparser class starts with larger balls.";
-        app.settings.read().density_offset.then(|| notice(app, text.into(), vec![Remedy::NoDensityOffset]))
-    };
-    let range = move || {
-        let text =
-            format!("The radii of every {} end at {}.", app.tab.get().noun(), significant(app.settings.read().r_max?));
-        Some(notice(app, text, vec![Remedy::Range(None)]))
-    };
-    view! { <Show when=move || app.has_data()>{move || app.settings.read().shuffle_labels.then(control)} {offset} {range}</Show> }
 }

@@ -16,12 +16,13 @@ pub fn on_request(
     let is_running = move || task.read().is_some() && app.running.get() == task.get();
     let is_finished = Memo::new(move |_| app.answers.get(task.get()).finished);
     let ask = move |_| task.get_untracked().into_iter().for_each(|task| app.ask(task));
+    let note = move || is_running().then_some("Working; the progress is at the top of the page.");
     view! {
         <div class="buttons" hidden=is_finished>
             <button disabled=move || task.read().is_none() || is_running() on:click=ask>
                 {label}
             </button>
-            <span class="hint">{move || is_running().then_some("Working; the progress is at the top of the page.")}</span>
+            <span class="hint">{note}</span>
         </div>
         {move || show(app.answers.get(task.get()))}
     }

@@ -1,7 +1,7 @@
 //! The frame of the page. All of it takes drops.
 
-use super::{controls::FilePicker, incomplete, lacking::Lacking, notes::Variants, rail::Rail, status, tabs};
-use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, welcome::Welcome};
+use super::{controls::FilePicker, incomplete, lacking::Lacking, rail::Rail, status, tabs};
+use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, variants::Variants, welcome::Welcome};
 use crate::changes::Change;
 use crate::files;
 use crate::state::{Activity, App};
@@ -55,6 +55,8 @@ pub fn Shell() -> impl IntoView {
         now
     });
 
+    let open_tab = move || tabs::id(app.tab.get());
+
     // Each element that a drag crosses reports its own entering and leaving.
     let entered = RwSignal::new(0u32);
     let is_dragging = move || entered.get() > 0;
@@ -89,7 +91,7 @@ pub fn Shell() -> impl IntoView {
                     <tabs::Tabs app />
                     <status::Failure app />
                     <Variants app />
-                    <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=move || tabs::id(app.tab.get())>
+                    <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
                         <h2 class="unseen">{move || app.tab.get().name()}</h2>
                         {content}
                     </div>

@@ -30,7 +30,8 @@ test('the examples, the redraws and the sweep agree with the command', async (t)
   await press(page, 'Redraw the sample');
   assert.ok(Math.abs((await page.getAttribute('[data-spread]', 'data-spread')) - spread.deviation) < 1e-12);
   await press(page, 'Run the sweep');
-  const row = (points) => stability.filter((cell) => cell.points === points).map((cell) => [`d₀ = ${cell.dims}`, cell.quotient]);
+  const row = (points) =>
+    stability.filter((cell) => cell.points === points).map((cell) => [`d₀ = ${cell.dims}`, cell.quotient]);
   assertRows(
     await numbers(page, 'sweep'),
     [50, 100, 200, 400].map((points) => [String(points), Object.fromEntries(row(points))]),

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cells, drop, numbers, settled, showView } from './harness.js';
-import { table } from './made.js';
+import { npy, table } from './made.js';
 import { changeRows, stepRows } from './steps.js';
 import {
   RESNET,
@@ -57,7 +57,8 @@ test('Depth agrees with the command, and follows its settings', async (t) => {
 
   await type(page, 'Folds, F', '4');
   await settled(page);
-  assertRows(await numbers(page, 'steps'), stepRows(command('depth', RESNET, '--classes', '4,7,9', '--folds', '4').steps));
+  const inFourFolds = command('depth', RESNET, '--classes', '4,7,9', '--folds', '4');
+  assertRows(await numbers(page, 'steps'), stepRows(inFourFolds.steps));
 });
 
 test('Depth keeps its layers through a cancel, leads to Pairs, and computes nothing twice', async (t) => {
@@ -78,6 +79,19 @@ test('Depth keeps its layers through a cancel, leads to Pairs, and computes noth
   await showView(page, 'Depth');
   assert.deepEqual(await numbers(page, 'trajectories'), finished);
   assert.deepEqual(await tasks(), ['Pairs']);
+});
+
+test('a layer with NaN is named, does not stop the others, and has its remedy', async (t) => {
+  const page = await open(t);
+  await showView(page, 'Depth');
+  const layer = (name, bad) => npy(name, [90, 3], (index, noise) => (index === bad ? NaN : noise));
+  const labels = npy('labels.npy', [90], (row) => row % 3);
+  assert.equal(await drop(page, [layer('layer1.npy'), layer('layer2.npy', 7), layer('layer3.npy'), labels]), 'done');
+  assert.match(await page.getByRole('alert').innerText(), /layer2 has NaN/);
+  assert.deepEqual(Object.keys(await numbers(page, 'separation')), ['layer1', 'layer3']);
+  await press(page, 'Leave those rows out');
+  assert.deepEqual(Object.keys(await numbers(page, 'separation')), ['layer1', 'layer2', 'layer3']);
+  assert.match(await page.innerText('.finding'), /no change could be tested/);
 });
 
 test('the keyboard reaches the tabs, and a view without its input says what to drop', async (t) => {

@@ -158,7 +158,7 @@ export async function numbers(within, name) {
   if (await more.count()) await more.click();
   return table.evaluate((element) => {
     const [, ...headings] = [...element.querySelectorAll('thead th')].map((heading) => heading.textContent);
-    const entry = ({ dataset: { value }, textContent }, place) => [headings[place], value ? Number(value) : textContent];
+    const entry = ({ dataset: { value }, textContent: text }, place) => [headings[place], value ? +value : text];
     const cellsOf = (row) => Object.fromEntries([...row.querySelectorAll('td')].map(entry));
     return Object.fromEntries([...element.querySelectorAll('tbody tr')].map((row) => [row.dataset.row, cellsOf(row)]));
   });

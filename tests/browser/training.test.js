@@ -48,7 +48,8 @@ test('two layers of one file are compared on request, and no result outlives its
   await dropFew(page, 'Training', [RESNET], ['4', '9']);
   await pick(page, 'Before', 'layer1');
   assert.equal(await press(page, 'Compare'), 'done');
-  const [step] = command('compare', RESNET, RESNET, '--layer', 'layer1', '--after-layer', 'layer4', '--classes', '4,9').layers;
+  const flags = '--layer layer1 --after-layer layer4 --classes 4,9'.split(' ');
+  const [step] = command('compare', RESNET, RESNET, ...flags).layers;
   assertRows(await numbers(page, 'changes'), changeRows(step));
 
   await pick(page, 'Before', 'layer4');

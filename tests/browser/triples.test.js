@@ -48,7 +48,8 @@ test('Triples and its null floor agree with the command', async (t) => {
   assert.equal(await page.innerText('.pair-name'), pointed);
 
   await press(page, 'Scan all layers');
-  await assertFloor(page.locator('[data-floor=all]'), command('triples', RESNET, '--classes', CLASSES.join(), ...FLAGS).floor);
+  const ofAllLayers = command('triples', RESNET, '--classes', CLASSES.join(), ...FLAGS);
+  await assertFloor(page.locator('[data-floor=all]'), ofAllLayers.floor);
 });
 
 test('the spectrum agrees with the command, and is kept like the floor', async (t) => {

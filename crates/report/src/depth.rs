@@ -103,10 +103,11 @@ impl Depth {
                 Cell::fixed(summary.tightness, 3),
             ]
         });
-        let key = "On the rows before the projection; medians over the pairs. The effective rank is about how many axes \
-                   hold the variance. A scale window above 0.10 is healthy; below 0.02, distances have concentrated. The \
-                   ambient first contact is half the least distance between two classes, with the pairs for which it \
-                   beats random labels, unadjusted. Tightness is the share of it that the projection keeps.";
+        let key = "On the rows before the projection; medians over the pairs. The effective rank is about how many \
+                   axes hold the variance. A scale window above 0.10 is healthy; below 0.02, distances have \
+                   concentrated. The ambient first contact is half the least distance between two classes, with the \
+                   pairs for which it beats random labels, unadjusted. Tightness is the share of it that the \
+                   projection keeps.";
         Table::new("reach", &headings, rows, key)
     }
 

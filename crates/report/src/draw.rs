@@ -2,7 +2,7 @@
 
 use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Shape, Weight};
 use crate::palette::{Ink, Theme};
-use crate::sentences::shortened;
+use crate::ticks::NamedTicks;
 use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -19,9 +19,6 @@ const LEFT_OF_PLOT: f64 = 54.0;
 const ROOM_FOR_ACCENTS: f64 = 3.0;
 const RIGHT_OF_PLOT: f64 = 12.0;
 const BELOW_PLOT: f64 = 38.0;
-const LETTER_WIDTH: f64 = 6.5;
-/// A name on an axis gets room for this many letters, if it has them.
-const LEAST_LETTERS: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
@@ -73,11 +70,12 @@ impl Figure {
         let (width, height) = area.dim_in_pixel();
         let size = [width as i32 - left - right, height as i32 - top - below].map(|side| f64::from(side.max(1)));
         let [x, y] = self.scales(size);
-        let (x_ticks, letters) = ticks(&self.x, size[0] / look.scale);
-        let x_text = |value: &f64| match &self.x.names[..] {
-            [] => tick_text(value),
-            names => names.get(value.round() as usize).map(|name| shortened(name, letters)).unwrap_or_default(),
+        let named = NamedTicks::new(&self.x.names, size[0] / look.scale);
+        let x_text = |value: &f64| match &named {
+            Some(named) => named.names.get(value.round() as usize).cloned().unwrap_or_default(),
+            None => tick_text(value),
         };
+        let pattern = named.as_ref().and_then(|named| Some(format!(" {}", named.pattern.as_ref()?)));
 
         let mut chart = ChartBuilder::on(area)
             .margin_top(top)
@@ -88,7 +86,7 @@ impl Figure {
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
         chart
             .configure_mesh()
-            .x_labels(x_ticks)
+            .x_labels(named.as_ref().map_or(7, |named| named.count))
             .y_labels(6)
             .max_light_lines(0)
             .set_all_tick_mark_size(look.px(3.0))
@@ -98,7 +96,7 @@ impl Figure {
             .axis_desc_style(look.text(Ink::Text))
             .x_label_formatter(&x_text)
             .y_label_formatter(&tick_text)
-            .x_desc(&x.label)
+            .x_desc(format!("{}{}", x.label, pattern.unwrap_or_default()))
             .y_desc(&y.label)
             .draw()?;
 
@@ -136,14 +134,6 @@ impl Scale {
         let room = (length - axis.length()) / 2.0;
         Self { label, unit, range: (axis.range.start - room) / unit..(axis.range.end + room) / unit }
     }
-}
-
-/// The most ticks that an axis of this width takes, and the letters that fit under each.
-fn ticks(axis: &Axis, width: f64) -> (usize, usize) {
-    let Some(longest) = axis.names.iter().map(|name| name.chars().count()).max() else { return (7, 0) };
-    let letters = (width / LETTER_WIDTH) as usize;
-    let count = (letters / (longest.min(LEAST_LETTERS) + 1)).max(2).min(axis.names.len());
-    (count, (letters / count).saturating_sub(1).max(3))
 }
 
 fn tick_text(value: &f64) -> String {

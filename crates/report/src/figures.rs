@@ -137,6 +137,7 @@ pub fn layer_figure(scatter: &Scatter) -> Option<Figure> {
 mod tests {
     use super::*;
     use crate::{Look, Theme};
+    use eulerscope_types::Simplices;
     use plotters::prelude::*;
 
     /// A small test whose lengths are all multiplied by `unit`.
@@ -155,6 +156,8 @@ mod tests {
             null_masses: [5.0, 6.0, 6.0, 8.0].map(|mass| mass * unit).into(),
             band: vec![[0, 0, 0], [1, 2, 3], [0, 2, 5], [1, 1, 1]],
             scatter: Scatter { points: points.into(), rows: vec![7, 3, 9, 4] },
+            simplices: [0, 2, 0, 0].map(|contributing| Simplices { critical: 4, contributing }).into(),
+            ..Evidence::default()
         };
         (test, evidence)
     }
@@ -189,6 +192,12 @@ mod tests {
         assert!((across - down).abs() < 1.0);
         let nearest = scatter.readout_near(&places, (places[2].0 + 3.0, places[2].1)).unwrap();
         assert!(scatter.readouts[nearest].text.starts_with("class dog, row 9"));
+    }
+
+    #[test]
+    fn a_scatter_circles_the_examples() {
+        let [.., scatter] = figures(example(1.0));
+        assert_eq!(scatter.marks.last().unwrap().shape, Shape::Points(vec![(-1.0, -1.0)], Glyph::Halo));
     }
 
     #[test]

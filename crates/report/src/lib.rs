@@ -17,6 +17,7 @@ pub mod series;
 pub mod spectrum;
 pub mod step;
 mod table;
+mod ticks;
 pub mod training;
 pub mod triples;
 

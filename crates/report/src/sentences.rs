@@ -215,7 +215,13 @@ mod tests {
         let mut test = test(["a", "b"], Some(0.2), Verdict::Separated);
         assert_eq!(caveats(&test, &Settings::default()).len(), 1);
         test.sizes = vec![30, 30];
-        test.unprojected = Some(Unprojected { neighbour_rate: 0.0, scale_window: Some(0.01) });
+        test.unprojected = Some(Unprojected {
+            neighbour_rate: 0.0,
+            scale_window: Some(0.01),
+            first_contact: 1.0,
+            first_contact_p: None,
+            tightness: None,
+        });
         let text = caveats(&test, &Settings::default()).join(" ");
         assert!(text.contains("concentrated") && text.contains("30 points, not 200"));
     }

@@ -88,7 +88,8 @@ impl Step {
             count => format!(" The neighbour rate disagrees on {}.", counted(count, "pair")),
         };
         format!(
-            "The mean Ê goes from {before} to {after}. Of {}, {down} certifiably decreased and {up} increased.{disputed}",
+            "The mean Ê goes from {before} to {after}. Of {}, {down} certifiably decreased and {up} \
+             increased.{disputed}",
             counted(all, "pair")
         )
     }
@@ -161,10 +162,10 @@ impl Step {
             "Overlap mass",
             "Neighbour rate",
         ];
-        let key = "Ê is the mean over the folds. The last two columns give that statistic's change and its own verdict: ↓ \
-                   decreased, ↑ increased, ○ not certified, × untestable. ≠ marks a pair on which the quotient or the \
-                   neighbour rate certifiably moved, and the other went the opposite way. Those come first, then the \
-                   largest changes.";
+        let key = "Ê is the mean over the folds. The last two columns give that statistic's change and its own \
+                   verdict: ↓ decreased, ↑ increased, ○ not certified, × untestable. ≠ marks a pair on which the \
+                   quotient or the neighbour rate certifiably moved, and the other went the opposite way. Those come \
+                   first, then the largest changes.";
         Table::new("changes", &headings, tests.into_iter().map(pair_row), key)
     }
 }
@@ -213,8 +214,8 @@ pub fn overview(steps: &[Step]) -> Table {
         "Neighbour rate ↑",
         "Disagree",
     ];
-    let key = "↓ and ↑ count the pairs with a certified decrease and increase, by paired tests over disjoint folds of the \
-               same examples. Ê ↓ is disentangling. The last column counts the pairs on which Ê and the neighbour rate \
-               go opposite ways.";
+    let key = "↓ and ↑ count the pairs with a certified decrease and increase, by paired tests over disjoint folds of \
+               the same examples. Ê ↓ is disentangling. The last column counts the pairs on which Ê and the neighbour \
+               rate go opposite ways.";
     Table::new("steps", &headings, steps.iter().map(row), key)
 }

@@ -63,7 +63,8 @@ pub fn finding(ratios: &Ratios, floor: Option<&NullFloor>) -> String {
     };
     let against = floor.map(|floor| format!(", against {} for data without structure", fixed(floor.pooled.median, 2)));
     format!(
-        "In {dominated} triples, the three classes overlap no more than their strongest pair; the median ratio is {median}{}.",
+        "In {dominated} triples, the three classes overlap no more than their strongest pair; the median ratio \
+         is {median}{}.",
         against.unwrap_or_default()
     )
 }

@@ -27,10 +27,11 @@ fn chooser(app: App, all: Memo<Vec<ClassInfo>>, compared: Memo<Vec<String>>) -> 
         let search = search.get().to_lowercase();
         all.read().iter().filter(|class| class.name.to_lowercase().contains(&search)).cloned().collect::<Vec<_>>()
     });
+    let choose = move |classes| app.choose_classes(Some(classes));
     let checkbox = move |ClassInfo { name, rows }| {
         view! {
             <label class="check">
-                {class_checkbox(name.clone(), compared, Signal::derive(limit), move |classes| app.choose_classes(Some(classes)))}
+                {class_checkbox(name.clone(), compared, Signal::derive(limit), choose)}
                 <span>{name.clone()}</span>
                 <span class="hint" title="Rows">
                     {grouped(rows as u64)}

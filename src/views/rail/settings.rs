@@ -134,10 +134,11 @@ fn listed<T: Copy + PartialEq + Send + Sync + 'static>(
 }
 
 fn switch(app: App, label: &'static str, hint: &'static str, field: fn(&mut Settings) -> &mut bool) -> AnyView {
+    let toggle = move |event| set(app, field, event_target_checked(&event));
     let is_on = move || *field(&mut app.settings.get());
     view! {
         <label class="check">
-            <input type="checkbox" prop:checked=is_on on:change=move |event| set(app, field, event_target_checked(&event)) />
+            <input type="checkbox" prop:checked=is_on on:change=toggle />
             {label}
         </label>
         <p class="hint">{hint}</p>
