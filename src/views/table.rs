@@ -4,6 +4,8 @@ use super::matrix::quotient_style;
 use eulerscope_report::{Cell, MARKED_EXAMPLES, Row, Table, grouped};
 use leptos::prelude::*;
 
+/// A table of up to this many rows is always shown whole.
+const SHORT: usize = 25;
 /// As many as a scatter marks of its examples.
 const FIRST_ROWS: usize = MARKED_EXAMPLES;
 
@@ -55,10 +57,10 @@ fn row(Row { subject, cells }: Row, choosing: Option<Choosing>) -> AnyView {
 pub fn table(Table { name, headings, rows, key }: Table, choosing: Option<Choosing>) -> AnyView {
     let (count, shows_all) = (rows.len(), RwSignal::new(false));
     let body = move || {
-        let shown = if shows_all.get() { count } else { FIRST_ROWS };
+        let shown = if count <= SHORT || shows_all.get() { count } else { FIRST_ROWS };
         rows.iter().take(shown).map(|data| row(data.clone(), choosing)).collect_view()
     };
-    let toggle = (count > FIRST_ROWS).then(|| {
+    let toggle = (count > SHORT).then(|| {
         let label = move || match shows_all.get() {
             true => format!("Show the first {FIRST_ROWS}"),
             false => format!("Show all {}", grouped(count as u64)),

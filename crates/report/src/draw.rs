@@ -75,7 +75,7 @@ impl Figure {
             Some(named) => named.names.get(value.round() as usize).cloned().unwrap_or_default(),
             None => tick_text(value),
         };
-        let pattern = named.as_ref().and_then(|named| Some(format!(" {}", named.pattern.as_ref()?)));
+        let pattern = named.as_ref().and_then(|named| Some(format!(": {}", named.pattern.as_ref()?)));
 
         let mut chart = ChartBuilder::on(area)
             .margin_top(top)

@@ -3,10 +3,10 @@
 use crate::figure::{Axis, Figure, Glyph, Kind, Readout, Shape, Weight, mark};
 use crate::figures::skyline;
 use crate::lines::{self, Line};
-use crate::numbers::{fixed, p_value, percent};
+use crate::numbers::{ABSENT, fixed, p_value, percent};
 use crate::palette::Ink;
 use crate::table::{Cell, Row, Table};
-use eulerscope_types::{LayerReport, NullFloor};
+use eulerscope_types::{LayerReport, NullFloor, Ratios};
 use std::sync::Arc;
 
 const BARS: usize = 20;
@@ -78,20 +78,23 @@ pub fn layers_figure(floor: &NullFloor) -> Option<Figure> {
     Some(figure)
 }
 
-/// The layers that have been scanned, and the floor once it is known.
+/// The floor once it is known, and the layers that have been scanned.
 pub fn table(reports: &[Arc<LayerReport>], floor: Option<&NullFloor>) -> Table {
     let level = floor.and_then(|floor| floor.pooled.median);
-    let layers = reports.iter().filter_map(|report| Some((report.name.as_str(), report.ratios.as_ref()?, level)));
-    let rows =
-        layers.chain(floor.map(|floor| ("without structure", &floor.pooled, None))).map(|(name, ratios, level)| {
-            let cells = [
-                Cell::fixed(ratios.median, 2),
-                Cell::signed(ratios.median.zip(level).map(|(median, level)| median - level), 2),
-                Cell::out_of(ratios.dominated, ratios.dominated + ratios.exceptions),
-                Cell::count(ratios.undefined),
-            ];
-            Row::named(name, cells)
-        });
+    let row = |name: &str, ratios: &Ratios, level: Option<f64>| {
+        let cells = [
+            Cell::fixed(ratios.median, 2),
+            Cell::signed(ratios.median.zip(level).map(|(median, level)| median - level), 2),
+            Cell::out_of(ratios.dominated, ratios.dominated + ratios.exceptions),
+            Cell::count(ratios.undefined),
+        ];
+        Row::named(name, cells)
+    };
+    let layers = reports.iter().map(|report| match (&report.error, &report.ratios) {
+        (None, Some(ratios)) => row(&report.name, ratios, level),
+        _ => Row::named(&report.name, ["not analysed", ABSENT, ABSENT, ABSENT].map(Cell::text)),
+    });
+    let rows = floor.map(|floor| row("without structure", &floor.pooled, None)).into_iter().chain(layers);
     let key = "Data without structure has mostly dominated triples too, so read the distance from the floor, never the \
                count alone.";
     Table::new("floor", &["Layer", "Median ratio", "From the floor", "Dominated", "No ratio"], rows, key)

@@ -17,9 +17,13 @@ pub(crate) fn or_dash(value: Option<f64>, format: fn(f64) -> String) -> String {
     value.map_or(ABSENT.into(), format)
 }
 
-/// With enough decimals for the least p that 9,999 relabelings allow.
+/// With enough digits that no p shows as 0.
 pub fn p_value(p: Option<f64>) -> String {
-    fixed(p, if p.is_some_and(|p| p < 0.00095) { 4 } else { 3 })
+    match p {
+        Some(tiny @ ..0.000095) => format!("{tiny:.0e}"),
+        Some(..0.00095) => fixed(p, 4),
+        _ => fixed(p, 3),
+    }
 }
 
 /// To three significant digits or more, for quantities that can have any size.
@@ -69,7 +73,7 @@ mod tests {
 
     #[test]
     fn the_least_p_is_not_shown_as_zero() {
-        assert_eq!([Some(0.0001), Some(0.005), None].map(p_value), ["0.0001", "0.005", ABSENT]);
+        assert_eq!([Some(3.1e-5), Some(0.0001), Some(0.005), None].map(p_value), ["3e-5", "0.0001", "0.005", ABSENT]);
     }
 
     #[test]
