@@ -12,7 +12,7 @@ cd "$(dirname "$0")"
 MICROMAMBA=2.3.3-0
 RUST=1.96.0
 PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
-PACKAGES="$PACKAGES binaryen=121 nodejs=22 python=3.12"
+PACKAGES="$PACKAGES binaryen=121 nodejs=22.22.3 python=3.12.15"
 PREFIX=$PWD/.toolchain
 
 fail() {
@@ -114,8 +114,8 @@ lint() {
   npx eslint --max-warnings 0 .
   npx tsc --project www/tsconfig.json
   npx tsc --project www/tsconfig.workers.json
-  ruff check bench
-  ruff format --check bench
+  ruff check bench tests crates
+  ruff format --check bench tests crates
   mypy bench
 }
 
@@ -129,6 +129,9 @@ case "${1:-start}" in
     install_test_tools
     lint
     cargo test --locked --workspace
+    # Clouds that the engine was never tuned to, with profiles fresh from GUDHI.
+    python tests/reference/make_cases.py target/fresh-cases 1
+    CASES=$PWD/target/fresh-cases cargo test --locked --workspace --test cases reference_profile
     build_all
     # One file at a time: each test keeps every core busy.
     node --test --test-concurrency=1 tests/browser/*.test.js

@@ -210,3 +210,17 @@ fn examples_are_listed_with_their_ids() {
     let by_row = examples.as_array().unwrap().iter().map(|example| format!("{}.png", example["row"]));
     assert_eq!((names(&examples, "id"), examples.as_array().unwrap().len()), (by_row.collect(), 3));
 }
+
+#[test]
+fn the_reference_cases_come_through_as_tables() {
+    let folder = format!("{FORMATS}/../../../../../tests/reference/cases");
+    let cases: Value = serde_json::from_slice(&fs::read(format!("{folder}/expected.json")).unwrap()).unwrap();
+    for (name, expected) in cases.as_object().unwrap() {
+        let words = [&format!("{folder}/{name}.csv"), "--sample", "all", "--dims", "6", "--relabelings", "0"];
+        let found = match expected["guard"].is_null() {
+            true => json_of("spectrum", &words)["layers"][0]["floors"].as_array().unwrap().last().unwrap().clone(),
+            false => report(&words)["layers"][0]["tests"][0].clone(),
+        };
+        assert_eq!(found["profile"], expected["profile"], "{name}");
+    }
+}
