@@ -1,7 +1,8 @@
 // Times drops on the page. Reads a job as JSON from standard input, and prints a cost for each drop.
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { give, launch, openPage, serve } from '../tests/browser/harness.js';
+import { ROOT, drop, give, launch, openPage, serve, settled } from '../tests/browser/harness.js';
 
 /** Runs in the page: from the next choice of files to the end of the work. */
 function startStopwatch() {
@@ -30,11 +31,14 @@ async function peakMegabytes(browser) {
 const { drops, threads, settings } = await json(process.stdin);
 const browser = await launch();
 const page = await openPage(browser, await serve(), { threads });
+// The settings appear once there is data.
+await drop(page, [join(ROOT, 'tests/reference/cases/gaussian_pair_2d.csv')]);
 await page.getByText('Advanced').click();
 for (const [label, value] of Object.entries(settings)) {
   const field = page.getByLabel(label);
   if (await field.evaluate((element) => element.tagName === 'SELECT')) await field.selectOption({ label: value });
   else await field.fill(value).then(() => field.press('Enter'));
+  await settled(page);
 }
 const costs = [];
 for (const files of drops) {

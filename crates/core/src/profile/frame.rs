@@ -5,6 +5,7 @@
 //! simplex has `D - N + 1` vertices. Comparisons are written so that a NaN rules nothing out.
 
 use super::MAX_POINTS;
+use super::vector::{WIDEST, count, load, store};
 use super::lanes::{Lanes, WORD};
 use super::packing::Membership;
 use super::simplex::{MAX_VERTICES, Simplex, TRUSTED_ERROR};
@@ -12,10 +13,7 @@ use super::sites::Sites;
 use crate::cloud::MAX_DIMS;
 use fearless_simd::prelude::*;
 
-/// Entries in the widest vector.
-pub const WIDEST: usize = 16;
-
-/// A fixed length lets one bounds check serve all the columns.
+/// With a fixed length, one register addresses all the columns.
 type Column<T> = [T; MAX_POINTS + WIDEST];
 
 #[derive(bytemuck::Zeroable)]
@@ -59,21 +57,6 @@ pub struct Limits {
     pub radius_sq: f32,
     /// The unit of the error bound.
     pub rounding: f32,
-}
-
-#[inline(always)]
-pub fn load<S: Simd, V: SimdBase<S>>(simd: S, column: &[V::Element], at: usize) -> V {
-    V::from_slice(simd, &column[at..at + V::LEN])
-}
-
-#[inline(always)]
-pub fn store<S: Simd, V: SimdBase<S>>(values: V, column: &mut [V::Element], at: usize) {
-    values.store_slice(&mut column[at..at + V::LEN]);
-}
-
-#[inline(always)]
-fn count<S: Simd>(mask: S::mask32s) -> usize {
-    mask.to_bitmask().count_ones() as usize
 }
 
 /// The step from a simplex to its child.
@@ -311,6 +294,8 @@ impl Frame {
         let height = from.normal_sq[apex].sqrt().copysign(pivot.normal[last]);
         let inv_span = 1.0 / (height + pivot.normal[last]);
         let (first_from, (first_to, rest_to)) = (members.column(0), self.members.first_and_rest_mut());
+        // Said here, it need not be checked within the loop.
+        assert!(first_from.len() >= WIDEST && first_to.len() >= WIDEST);
         let mut kept = 0;
         for at in (0..len).step_by(S::f32s::LEN) {
             let (product, power) = parent.pivoted::<S, N>(simd, &pivot, at);

@@ -18,6 +18,7 @@ mod simplex;
 mod sites;
 mod sphere;
 mod tally;
+mod vector;
 mod walk;
 
 use crate::{Cancelled, Cloud, Grid, Pace, density};

@@ -3,7 +3,7 @@
 //! Lanes die fast: a typical triangle keeps 14 of 400. One word for each point then holds them all, and sits in a
 //! vector column beside the geometry.
 
-use super::frame::{WIDEST, load, store};
+use super::vector::{WIDEST, load, store, union};
 use super::lanes::{Lanes, Term, WORD, ones};
 use fearless_simd::prelude::*;
 
@@ -152,9 +152,4 @@ fn movable_group(waiting: u32, taken: u32) -> (u32, u32) {
         }
     }
     (group, turns.trailing_zeros())
-}
-
-#[inline(always)]
-fn union<S: Simd>(words: S::u32s) -> u32 {
-    words.as_slice().iter().fold(0, |all, word| all | word)
 }
