@@ -21,6 +21,8 @@ pub enum Error {
         "the {what} differ: row {row} is not the same in {one} and {other}, so they do not hold the same examples in the same order"
     )]
     Disagreement { what: &'static str, one: String, other: String, row: usize },
+    #[error("the labels differ: {one} has {} rows and {other} has {}, so they do not hold the same examples", rows[0], rows[1])]
+    OtherExamples { one: String, other: String, rows: [usize; 2] },
     #[error("there is no {kind} named “{name}”; there {names}")]
     NoSuchName { kind: &'static str, name: String, names: String },
     #[error("{subject} cannot be read as chosen: {why}")]
@@ -47,7 +49,7 @@ pub enum Fault {
     #[error("this is a model, not activations ({0}); run the model on examples and save its layers' outputs")]
     Model(String),
     #[error(
-        "it has zero bytes, so it is not UTF-8 text, and it is not .npy, .npz, .safetensors, .pt or Parquet either"
+        "it holds NUL bytes, so it is not UTF-8 text, and it is not .npy, .npz, .safetensors, .pt or Parquet either"
     )]
     Unknown,
     #[error("this is {0}, which is not read; save the arrays as .npy, .npz, .safetensors, .pt, CSV or Parquet")]

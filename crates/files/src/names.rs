@@ -73,6 +73,12 @@ pub fn has_word(name: &str, list: &str) -> bool {
     words(name).any(|word| among(word, list))
 }
 
+/// How many of one path's words the other has too, which shows the arrays that belong together.
+pub fn shared_words(one: &str, other: &str) -> usize {
+    let others: Vec<&str> = words(other).collect();
+    words(one).filter(|word| others.iter().any(|other| other.eq_ignore_ascii_case(word))).count()
+}
+
 pub fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }

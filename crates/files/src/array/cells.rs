@@ -1,5 +1,6 @@
 //! A short value for each row, as labels and ids have.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use indexmap::IndexSet;
 
 /// Longer text is cut, so that a column of whole documents takes little memory.
@@ -16,7 +17,8 @@ impl Cells {
     pub fn push(&mut self, text: &str) {
         let text = text.trim();
         let text = &text[..text.floor_char_boundary(LONGEST_CELL)];
-
+        // macOS writes the accents in file names apart from their letters.
+        let text = &*ComposingNormalizerBorrowed::new_nfc().normalize(text);
         let code = self.values.get_index_of(text).unwrap_or_else(|| self.values.insert_full(text.into()).0);
         self.codes.push(code as u32);
     }

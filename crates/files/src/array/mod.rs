@@ -126,6 +126,15 @@ impl Array {
         Some(Self { shape: self.shape[1..].into(), element: self.element, data })
     }
 
+    /// The same values with the first two axes exchanged, if they can be addressed so.
+    pub fn swapped(&self) -> Option<Self> {
+        let mut swapped = self.clone();
+        let (Data::Strided(strided), [_, _, ..]) = (&mut swapped.data, &self.shape[..]) else { return None };
+        strided.strides.swap(0, 1);
+        swapped.shape.swap(0, 1);
+        Some(swapped)
+    }
+
     /// The same values as one row.
     pub fn as_one_row(&self) -> Option<Self> {
         let Data::Strided(Strided { blob, strides }) = &self.data else { return None };

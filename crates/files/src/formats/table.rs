@@ -77,9 +77,9 @@ impl Column {
     /// What precedes its number, as `f` in `f12`. Columns without a header are all of one family.
     fn family(&self) -> Option<&str> {
         let Some(name) = &self.name else { return Some("") };
-        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let stem = name.trim_end_matches(char::is_numeric);
         // Names such as `pixel_3_4` and `3x4` are positions in one image.
-        let is_position = names::has_word(stem, "pixel px") || stem.starts_with(|letter: char| letter.is_ascii_digit());
+        let is_position = names::has_word(stem, "pixel px") || stem.starts_with(char::is_numeric);
         (stem.len() < name.len())
             .then(|| if is_position { "" } else { stem.trim_end_matches(['_', '-', '.', ' ', ':']) })
     }
@@ -183,13 +183,13 @@ fn divide(columns: &[Column], rows: usize, wanted: &dyn Fn(&str) -> bool) -> Res
         apart.insert(i, why);
         false
     });
-    for (i, why) in unnamed_labels(columns, &numbers) {
-        // Beside named labels, only an id could hide here, and that comes first.
-        if !labelled || why == Apart::Different && Some(i) == first && numbers.len() > SMALLEST_FAMILY {
-            numbers.retain(|&other| other != i);
+    for (i, why) in whole_at_edges(columns, &numbers) {
+        // Beside named labels, these are ids, counts or predictions, unless their names make them features.
+        if !labelled || why == Apart::Different && !in_family(i) && numbers.len() > SMALLEST_FAMILY {
             apart.insert(i, why);
         }
     }
+    numbers.retain(|i| !apart.contains_key(i));
     refuse_text(columns, &numbers)?;
 
     let mut groups = IndexMap::<&str, Vec<usize>>::new();
@@ -250,14 +250,14 @@ fn refuse_text(columns: &[Column], features: &[usize]) -> Result<(), Fault> {
     }
 }
 
-/// Labels without a name sit at an edge, as whole numbers among fractions or as small ones among pixels.
-fn unnamed_labels(columns: &[Column], numbers: &[usize]) -> Vec<(usize, Apart)> {
+/// Labels and ids without a telling name sit at an edge, as whole numbers among fractions or small ones among pixels.
+fn whole_at_edges(columns: &[Column], numbers: &[usize]) -> Vec<(usize, Apart)> {
     let whole = |i: &usize| columns[*i].content.varying_whole();
     let leading = numbers.iter().take_while(|i| whole(i).is_some()).count();
     let trailing = numbers[leading..].iter().rev().take_while(|i| whole(i).is_some()).count();
     let middle = &numbers[leading..numbers.len() - trailing];
     if numbers.iter().any(|&i| columns[i].content == Content::Real) {
-        let at_edges = leading + trailing <= 3 && middle.iter().all(|i| whole(i).is_none());
+        let at_edges = leading + trailing <= (middle.len() / 2).max(3) && middle.iter().all(|i| whole(i).is_none());
         return numbers.iter().filter(|i| at_edges && whole(i).is_some()).map(|&i| (i, Apart::Different)).collect();
     }
     let greatest = numbers.iter().filter_map(whole).map(|whole| whole.greatest).fold(0.0, f64::max);

@@ -3,7 +3,8 @@
 use super::catalog::Catalog;
 use crate::array::Cells;
 use crate::error::Error;
-use crate::names::natural_order;
+use crate::formats::{Apart, Origin};
+use crate::names::{hint, is_number, natural_order};
 use crate::progress::Progress;
 use crate::sort::{sort_by, sort_by_key};
 use eulerscope_types::{ClassInfo, Role};
@@ -79,11 +80,30 @@ fn class_names(
             () if found.is_some() || is_per_row || !are_words => {
                 catalog.entries[index].set(Role::Ignored, "not needed to name the classes")
             }
-            () if covers => found = Some(names),
+            () if covers => found = Some(without_header(catalog, index, names, numbers.unwrap_or_default())),
             () => catalog.leave_out(index, &format!("its {} names do not cover the labels", names.len())),
         }
     }
     Ok(found)
+}
+
+/// One name too many may be a header, which would give every class its neighbour's name.
+fn without_header(catalog: &mut Catalog, index: usize, names: Arc<Cells>, numbers: &[usize]) -> Arc<Cells> {
+    let entry = &catalog.entries[index];
+    let is_text_line = matches!(entry.origin, Origin::Column { why: Apart::Untitled, .. });
+    if !is_text_line || numbers.iter().max().is_none_or(|greatest| greatest + 2 != names.len()) {
+        return names;
+    }
+    let (list, first) = (catalog.describe(entry), names.get(0));
+    // pandas heads a series without a name with 0.
+    if hint(first).is_some() || first == "0" && !is_number(names.get(1)) {
+        catalog.notes.push(format!("{list} has a name too many, so “{first}” is taken for its header."));
+        return Arc::new(names.iter().skip(1).collect());
+    }
+    catalog
+        .notes
+        .push(format!("{list} has a name too many. “{first}” is taken for class 0; remove it if it is a header."));
+    names
 }
 
 /// ImageNet has two classes named “crane”, so such names keep their numbers.
@@ -98,21 +118,8 @@ fn named(numbers: &[usize], names: &Cells) -> Vec<String> {
     numbers.iter().map(name).collect()
 }
 
-/// What is left of a name without letter case, a closing period, or the way in which its accents are written.
-fn outline(name: &str) -> String {
-    let mut outline = String::new();
-    for letter in name.trim_end_matches('.').to_lowercase().chars() {
-        // macOS writes the accents in file names apart from their letters.
-        let is_accent = ('\u{300}'..='\u{36f}').contains(&letter);
-        if is_accent {
-            outline.pop();
-        }
-        outline.push(if is_accent || ('à'..='ž').contains(&letter) { '?' } else { letter });
-    }
-    outline
-}
-
 fn note_lookalikes(catalog: &mut Catalog, names: &[String]) {
+    let outline = |name: &str| name.trim_end_matches('.').to_lowercase();
     let mut seen = HashMap::new();
     if let Some((one, other)) = names.iter().find_map(|name| Some((seen.insert(outline(name), name)?, name))) {
         catalog.notes.push(format!("“{one}” and “{other}” look alike, but count as two classes."));

@@ -128,7 +128,7 @@ pub fn ids(catalog: &mut Catalog, rows: usize, progress: &mut Progress) -> Resul
         (catalog.entries[i].chosen.role.is_none(), !catalog.entries[i].array.element.is_text())
     });
     let mut first_of_name = HashMap::<String, (usize, Arc<Cells>)>::new();
-    let mut found = None;
+    let mut found: Option<(usize, Arc<Cells>)> = None;
     for index in sources {
         if catalog.entries[index].array.rows() != rows as u64 {
             catalog.entries[index].set(Role::Ignored, "not one for each row");
@@ -136,16 +136,25 @@ pub fn ids(catalog: &mut Catalog, rows: usize, progress: &mut Progress) -> Resul
         }
         let cells = catalog.cells(index, progress)?;
         let name = leaf(&catalog.entries[index].path).to_lowercase();
-        let (first, first_cells) = first_of_name.entry(name).or_insert_with(|| (index, cells.clone()));
-        let same_examples = cells.all_different() && cells.values == first_cells.values;
-        if let Some(row) = first_cells.first_difference(&cells).filter(|_| same_examples) {
-            let (one, other) = (catalog.describe(&catalog.entries[*first]), catalog.describe(&catalog.entries[index]));
-            return Err(Error::Disagreement { what: "ids", one, other, row });
+        let namesake = &*first_of_name.entry(name).or_insert_with(|| (index, cells.clone()));
+        let entry = &catalog.entries[index];
+        let elsewhere = found.as_ref().filter(|(first, _)| catalog.entries[*first].file != entry.file);
+        for (first, first_cells) in [namesake].into_iter().chain(elsewhere) {
+            let same_examples = cells.all_different() && cells.values == first_cells.values;
+            let Some(row) = first_cells.first_difference(&cells).filter(|_| same_examples) else { continue };
+            let (one, other) = (catalog.describe(&catalog.entries[*first]), catalog.describe(entry));
+            // Under another name, the same numbers may be the rows' own count beside a shuffled loader's.
+            if *first == namesake.0 || entry.array.element.is_text() {
+                return Err(Error::Disagreement { what: "ids", one, other, row });
+            }
+            catalog.notes.push(format!(
+                "{one} and {other} hold the same numbers in different orders. Rows are matched by position, not by id."
+            ));
         }
         match found {
             Some(_) => catalog.entries[index].set(Role::Ignored, "another array names the rows"),
-            None => found = Some(cells.iter().map(Into::into).collect()),
+            None => found = Some((index, cells)),
         }
     }
-    Ok(found)
+    Ok(found.map(|(_, cells)| cells.iter().map(Into::into).collect()))
 }

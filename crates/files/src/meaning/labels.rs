@@ -114,8 +114,9 @@ fn search(catalog: &mut Catalog, file: Option<usize>, progress: &mut Progress) -
         let mut valid = Vec::new();
         for &index in candidates.iter().filter(|&&i| evidence(&catalog.entries[i]) == level) {
             let entry = &catalog.entries[index];
-            let is_whole_file =
-                contents[entry.file] == 1 && entry.array.shape.len() == 1 && entry.role != Role::ClassNames;
+            let is_whole_file = contents[entry.file] == 1
+                && entry.array.shape.len() == 1
+                && !matches!(entry.role, Role::ClassNames | Role::Ids);
             // These were surely meant as labels, so what is wrong with them is worth an error.
             let meant = level <= Evidence::Name || is_whole_file || file.is_some() && candidates.len() == 1;
             if !meant && !fits(entry) {
@@ -187,11 +188,11 @@ fn decide(catalog: &mut Catalog, mut valid: Vec<Found>) -> Result<Option<Found>,
             || in_step(&entry.path).is_some_and(|rest| Some(rest) == in_step(&first.path));
         match valid[0].cells.first_difference(&found.cells) {
             Some(row) if is_counterpart => {
-                return Err(Error::Disagreement {
-                    what: "labels",
-                    one: catalog.describe(first),
-                    other: catalog.describe(entry),
-                    row,
+                let (one, other) = (catalog.describe(first), catalog.describe(entry));
+                let rows = [valid[0].cells.len(), found.cells.len()];
+                return Err(match rows[0] == rows[1] {
+                    true => Error::Disagreement { what: "labels", one, other, row },
+                    false => Error::OtherExamples { one, other, rows },
                 });
             }
             // Codes are given in order of appearance, so equal codes mean the same classes under other names.

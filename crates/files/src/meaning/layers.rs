@@ -1,14 +1,16 @@
 //! From the arrays with the role of a layer to layers with one point for each example.
 
 use super::catalog::{Catalog, Entry, spoken_shape};
+use super::gather::leaf;
 use super::layout;
-use super::rows::{chosen_stack, list_items, stack_rows};
+use super::rows::chosen_stack;
+use super::stacking::Stacking;
 use crate::array::{Array, Data};
 use crate::dataset::Layer;
 use crate::error::Error;
 use crate::formats::{Origin, join_path};
 use crate::limits;
-use crate::names::Hint;
+use crate::names::{self, Hint};
 use crate::progress::Progress;
 use crate::reduce::Part;
 use crate::sort::sort_by_key;
@@ -24,9 +26,11 @@ pub struct Draft {
 
 pub fn draft(catalog: &mut Catalog, rows: Option<u64>, progress: &mut Progress) -> Result<Vec<Draft>, Error> {
     let masks = catalog.with_role(Role::Mask);
+    let names_layers = |entry: &Entry| entry.hint == Some(Hint::LayerNames) && entry.is_column();
+    let names: Vec<usize> = (0..catalog.entries.len()).filter(|&i| names_layers(&catalog.entries[i])).collect();
     let mut plans = Vec::new();
     for index in absorb_columns(catalog) {
-        plans.push(Plan::new(catalog, index, rows, &masks, progress)?);
+        plans.push(Plan::new(catalog, index, rows, &masks, &names, progress)?);
     }
     // Feature maps of one network share their order of axes.
     let mut orders = plans.iter().filter(|plan| plan.axes.len() > 2).filter_map(|plan| plan.layout);
@@ -38,7 +42,7 @@ pub fn draft(catalog: &mut Catalog, rows: Option<u64>, progress: &mut Progress) 
     let unlabelled = catalog.with_role(Role::Labels).is_empty();
     let mut drafts = Vec::new();
     for plan in plans {
-        drafts.extend(plan.finish(catalog, unlabelled, progress)?);
+        drafts.extend(plan.finish(catalog, &names, unlabelled, progress)?);
     }
     Ok(drafts)
 }
@@ -50,8 +54,11 @@ fn report_unused_masks(catalog: &mut Catalog, plans: &[Plan]) {
     for index in (0..catalog.entries.len()).filter(|index| !used.contains(index)) {
         let entry = &mut catalog.entries[index];
         let passed_over = entry.role == Role::Ignored && entry.chosen.role.is_none() && entry.hint == Some(Hint::Mask);
+        let is_spare_column = entry.role == Role::Ignored && entry.chosen.role.is_none() && entry.is_column();
         if entry.role == Role::Mask {
             entry.set(Role::Ignored, "a mask that fits no layer's tokens");
+        } else if unmasked_tokens && is_spare_column && names::has_word(leaf(&entry.path), "len lens length lengths") {
+            entry.set(Role::Ignored, "no mask, and only a mask keeps padding out of the mean");
         } else if !passed_over {
             continue;
         }
@@ -87,11 +94,7 @@ fn absorb_columns(catalog: &mut Catalog) -> Vec<usize> {
 /// How one array is to be read.
 struct Plan {
     entry: usize,
-    /// The array itself, or the layers of a stack.
-    members: Vec<Array>,
-    is_stack: bool,
-    /// Whether its first two axes both fit the rows.
-    either_way: bool,
+    stacking: Stacking,
     axes: Vec<u64>,
     layout: Option<Layout>,
     /// The masks that fit, the nearest first.
@@ -104,29 +107,20 @@ impl Plan {
         index: usize,
         rows: Option<u64>,
         masks: &[usize],
+        names: &[usize],
         progress: &mut Progress,
     ) -> Result<Self, Error> {
         let entry = &catalog.entries[index];
         let array = &entry.array;
-        let stack_fits = stack_rows(entry).is_some_and(|own| rows.is_none_or(|rows| own == rows));
-        let whole_fits = rows.is_none_or(|rows| array.rows() == rows);
-        let is_stack = stack_fits && (!whole_fits || chosen_stack(entry) == Some(true));
-        let members = match list_items(entry) {
-            _ if !is_stack => vec![array.clone()],
-            Some(items) => items.to_vec(),
-            _ => {
-                catalog.read(index, |array| limits::ARRAYS.check(array.rows()))?;
-                (0..array.rows()).filter_map(|layer| array.index(layer)).collect()
-            }
-        };
-        let (examples, axes) = (&members[0], members[0].row_axes());
+        let stacking = Stacking::of(catalog, index, rows, masks, names)?;
+        let (examples, axes) = (&stacking.members[0], stacking.members[0].row_axes());
         catalog.read(index, |_| limits::EXAMPLE_VALUES.check(examples.row_len()))?;
 
         let possible = layout::possible(&axes);
         // With one axis of positions, the two names mean the same.
         let named = |layout| if layout == Layout::ChannelsLast && axes.len() == 2 { Layout::Tokens } else { layout };
         let mut chosen = entry.chosen.layouts.iter().map(|&(layout, by_name)| (named(layout), by_name));
-        let allowed = |layout| possible.contains(&layout) || layout == Layout::Stack && stack_fits;
+        let allowed = |layout| possible.contains(&layout) || layout == Layout::Stack && stacking.may_stack;
         if let Some((layout, _)) = chosen.clone().rfind(|&(_, by_name)| by_name).filter(|&(layout, _)| !allowed(layout))
         {
             let why = format!(
@@ -139,48 +133,56 @@ impl Plan {
         }
         let fits = |mask: &Array| axes.len() == 2 && mask.rows() == examples.rows() && axes.contains(&mask.row_len());
         let mut masks: Vec<usize> = masks.iter().copied().filter(|&mask| fits(&catalog.entries[mask].array)).collect();
-        let shared_start = |mask: &Entry| mask.path.bytes().zip(entry.path.bytes()).take_while(|(a, b)| a == b).count();
         sort_by_key(&mut masks, |&mask| {
-            std::cmp::Reverse((catalog.entries[mask].file == entry.file, shared_start(&catalog.entries[mask])))
+            let mask = &catalog.entries[mask];
+            let of_attention = names::has_word(leaf(&mask.path), "attention attn");
+            std::cmp::Reverse((mask.file == entry.file, names::shared_words(&mask.path, &entry.path), of_attention))
         });
         let mask_len = masks.first().map(|&mask| catalog.entries[mask].array.row_len());
         let layout = match chosen.rfind(|(layout, _)| possible.contains(layout)) {
             Some((layout, _)) => Some(layout),
             None => catalog.read(index, |_| layout::evident(examples, mask_len, progress))?,
         };
-        let either_way = stack_fits && whole_fits && rows.is_some() && entry.origin != Origin::List;
-        Ok(Self { entry: index, members, is_stack, either_way, axes, layout, masks })
+        Ok(Self { entry: index, stacking, axes, layout, masks })
     }
 
     /// The layouts among which the user must choose, if any.
     fn open_layouts(&self, entry: &Entry) -> Vec<Layout> {
-        let unsure_of_stack = self.either_way && chosen_stack(entry).is_none();
+        let unsure_of_stack = self.stacking.either_way && chosen_stack(entry).is_none();
         let mut layouts = self.layout.map_or_else(|| layout::possible(&self.axes).to_vec(), |layout| vec![layout]);
         layouts.extend(unsure_of_stack.then_some(Layout::Stack));
         layouts.retain(|_| unsure_of_stack || self.layout.is_none());
         layouts
     }
 
-    fn finish(self, catalog: &mut Catalog, unlabelled: bool, progress: &mut Progress) -> Result<Vec<Draft>, Error> {
-        let names = self.member_names(catalog, progress)?;
+    fn finish(
+        self,
+        catalog: &mut Catalog,
+        names: &[usize],
+        unlabelled: bool,
+        progress: &mut Progress,
+    ) -> Result<Vec<Draft>, Error> {
+        let names = self.member_names(catalog, names, progress)?;
+        let Stacking { members, is_stack, may_stack, either_way } = self.stacking;
         let entry = &catalog.entries[self.entry];
         let possible = layout::possible(&self.axes);
         let layout = self.layout.or(possible.first().copied());
-        let pooling = layout.and_then(|layout| layout::pooling(&self.members[0], layout, entry.chosen.reduction));
+        let pooling = layout.and_then(|layout| layout::pooling(&members[0], layout, entry.chosen.reduction));
         let reduction = pooling.map(|pooling| pooling.reduction);
         let mut masks = self.masks.iter().map(|&mask| &catalog.entries[mask]);
         let mask = masks.find(|mask| pooling.is_some_and(|pooling| pooling.positions as u64 == mask.array.row_len()));
 
         let mut explanation = match layout {
             Some(layout) => layout::explain(&self.axes, layout, reduction),
-            None => counted(self.members[0].row_len() as usize, "feature"),
+            None => counted(members[0].row_len() as usize, "feature"),
         };
         if let Some(mask) = mask {
             explanation += &format!(", without the padding that {} marks", mask.name);
         }
-        if self.is_stack {
-            explanation = format!("a stack of {}, each {explanation}", counted(self.members.len(), "layer"));
+        if is_stack {
+            explanation = format!("a stack of {}, each {explanation}", counted(members.len(), "layer"));
         }
+        let whole_fits = either_way || unlabelled || members[0].rows() == entry.array.rows();
         let draft = |(array, name): (Array, String)| {
             let mask = mask.map(|mask| (catalog.file_name(mask).to_owned(), mask.array.clone()));
             let parts = vec![Part { file: catalog.file_name(entry).into(), array, pooling, mask }];
@@ -190,32 +192,25 @@ impl Plan {
                 layer: Layer { parts, scaling: entry.chosen.scaling },
             }
         };
-        let drafts = self.members.into_iter().zip(names).map(draft).collect();
+        let drafts = members.into_iter().zip(names).map(draft).collect();
 
         let entry = &mut catalog.entries[self.entry];
-        let may_stack = self.is_stack || self.either_way || unlabelled && stack_rows(entry).is_some();
-        let as_whole = if self.is_stack && (self.either_way || unlabelled) {
-            layout::possible(&entry.array.row_axes())
-        } else {
-            &[]
-        };
+        let as_whole = if is_stack && whole_fits { layout::possible(&entry.array.row_axes()) } else { &[] };
         entry.possible_layouts = if possible.is_empty() { as_whole } else { possible }.to_vec();
-        entry.possible_layouts.extend((may_stack && (layout.is_none() || !self.is_stack)).then_some(Layout::Stack));
-        entry.layout = layout.or(self.is_stack.then_some(Layout::Stack));
+        entry.possible_layouts.extend((may_stack && (layout.is_none() || !is_stack)).then_some(Layout::Stack));
+        entry.layout = layout.or(is_stack.then_some(Layout::Stack));
         (entry.reduction, entry.explanation) = (reduction, explanation);
         Ok(drafts)
     }
 
-    fn member_names(&self, catalog: &Catalog, progress: &mut Progress) -> Result<Vec<String>, Error> {
-        if self.members.len() == 1 {
+    fn member_names(&self, catalog: &Catalog, names: &[usize], progress: &mut Progress) -> Result<Vec<String>, Error> {
+        let count = self.stacking.members.len();
+        if count == 1 {
             return Ok(vec![String::new()]);
         }
-        let names_them = |entry: &Entry| {
-            entry.hint == Some(Hint::LayerNames) && entry.is_column() && entry.array.rows() == self.members.len() as u64
-        };
-        Ok(match catalog.entries.iter().position(names_them) {
-            Some(names) => catalog.cells(names, progress)?.iter().map(Into::into).collect(),
-            None => (0..self.members.len()).map(|layer| layer.to_string()).collect(),
+        Ok(match names.iter().find(|&&names| catalog.entries[names].array.rows() == count as u64) {
+            Some(&names) => catalog.cells(names, progress)?.iter().map(Into::into).collect(),
+            None => (0..count).map(|layer| layer.to_string()).collect(),
         })
     }
 }

@@ -9,6 +9,8 @@ use eulerscope_types::{Layout, Reduction};
 
 /// So many values show whether an array holds pixels.
 const PIXEL_SAMPLE: u64 = 1 << 20;
+/// Three channels over sides of at least this length are a photograph.
+const PHOTO_SIDE: u64 = 16;
 
 /// For an example with axes of these lengths.
 pub fn possible(axes: &[u64]) -> &'static [Layout] {
@@ -26,15 +28,18 @@ pub fn evident(examples: &Array, mask_len: Option<u64>, progress: &mut Progress)
         [_, tokens] if mask_len == Some(tokens) => Some(Layout::ChannelsFirst),
         [height, width] if height == width => holds_pixels(examples, progress)?.then_some(Layout::Image),
         [_, _] if examples.element.is_byte() => Some(Layout::Image),
+        // A feature map of one row or one column looks like tokens once that axis is dropped.
+        [_, _] if examples.shape.len() == 4 && examples.shape[1] > 1 => None,
         [_, _] => Some(Layout::Tokens),
         [first, second, .., last] => {
             let axes = examples.row_axes();
-            let is_colour = |len| len == 3;
             match (axes[axes.len() - 2] == last, first == second) {
                 (true, false) => Some(Layout::ChannelsFirst),
                 (false, true) => Some(Layout::ChannelsLast),
-                _ if is_colour(first) == is_colour(last) => None,
-                _ => Some(if is_colour(first) { Layout::ChannelsFirst } else { Layout::ChannelsLast }),
+                _ if first == last => None,
+                _ => {
+                    [Layout::ChannelsFirst, Layout::ChannelsLast].into_iter().find(|&layout| is_photo(examples, layout))
+                }
             }
         }
         _ => None,
@@ -61,11 +66,16 @@ fn split(axes: &[u64], layout: Layout) -> Option<(&[u64], u64)> {
     Some((positions, *channels))
 }
 
+fn is_photo(examples: &Array, layout: Layout) -> bool {
+    let is_large = |sides: &[u64]| sides.len() > 1 && sides.iter().all(|&side| side >= PHOTO_SIDE);
+    matches!(split(&examples.row_axes(), layout), Some((sides, 3)) if examples.element.is_byte() || is_large(sides))
+}
+
 pub fn pooling(examples: &Array, layout: Layout, chosen: Option<Reduction>) -> Option<Pooling> {
     let axes = examples.row_axes();
     let (positions, channels) = split(&axes, layout)?;
     // The mean of a photograph would be its colour alone.
-    let usual = if examples.element.is_byte() && channels == 3 { Reduction::Flatten } else { Reduction::Mean };
+    let usual = if is_photo(examples, layout) { Reduction::Flatten } else { Reduction::Mean };
     Some(Pooling {
         positions: product(positions) as usize,
         channels: channels as usize,

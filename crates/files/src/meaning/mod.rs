@@ -5,6 +5,7 @@ mod choices;
 mod classes;
 mod companions;
 mod gather;
+mod groups;
 mod labels;
 mod layers;
 mod layout;
@@ -12,6 +13,7 @@ mod order;
 mod per_file;
 mod roles;
 mod rows;
+mod stacking;
 
 use crate::dataset::Dataset;
 use crate::error::{Error, listed};
@@ -30,6 +32,9 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
     roles::assign(&mut catalog, labelling);
     let found = labels::find(&mut catalog, labelling, progress)?;
     let rows = rows::settle_rows(&mut catalog, labelling, found.as_ref())?;
+    if let Some(found) = &found {
+        groups::leave_out_other_groups(&mut catalog, found, progress)?;
+    }
     let mut drafts = layers::draft(&mut catalog, rows, progress)?;
     let mut labels = found.map(|found| found.cells);
     match (labelling, rows) {
@@ -49,6 +54,7 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
     let classes = labels.map(|labels| classes::Classes::new(&mut catalog, &labels, progress)).transpose()?;
     let confusion = companions::confusion(&mut catalog, classes.as_ref(), progress)?;
     let ids = companions::ids(&mut catalog, rows, progress)?;
+    groups::note_pooled_rows(&mut catalog, rows, progress)?;
     note_columns_apart(&mut catalog);
     let unlabelled = classes.is_none() && !layers.is_empty();
     let reading = Reading {
@@ -92,10 +98,9 @@ fn nothing_usable(catalog: &Catalog) -> Error {
 
 fn label_offers(catalog: &Catalog, rows: u64) -> Vec<Answer> {
     let mut offers = Vec::new();
-    if per_file::could_be_classes(catalog) {
-        offers.push(Answer { text: "Each file is one class".into(), choice: Choice::ClassPerFile });
+    if let Some(holder) = per_file::could_be_classes(catalog) {
+        offers.push(Answer { text: format!("Each {holder} is one class"), choice: Choice::ClassPerFile });
     }
-
     let counts = (2..=10).filter(|&count| rows.is_multiple_of(count) && rows >= 2 * count);
     offers.extend(counts.map(|count| Answer {
         text: format!("{count} classes, in blocks of {} consecutive rows", rows / count),

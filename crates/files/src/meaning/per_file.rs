@@ -1,4 +1,4 @@
-//! Files that hold one class each.
+//! Files that hold one class each, or the arrays of one file that do.
 
 use super::catalog::Catalog;
 use super::gather::leaf;
@@ -9,33 +9,41 @@ use crate::limits;
 use crate::names::Hint;
 use indexmap::IndexMap;
 
-/// Whether several files hold layers that could be joined, as [`join_files`] does.
-pub fn could_be_classes(catalog: &Catalog) -> bool {
+/// What would be one class each, if the layers could be joined as [`join_files`] does.
+pub fn could_be_classes(catalog: &Catalog) -> Option<&'static str> {
     let mut files = IndexMap::<usize, Vec<u64>>::new();
     for entry in catalog.entries.iter().filter(|entry| entry.is_matrix() || entry.array.row_axes().len() > 1) {
         if entry.hint.is_none_or(|hint| hint == Hint::MaybeLabels) {
             files.entry(entry.file).or_default().extend(entry.array.shape.last());
         }
     }
-    files.len() > 1 && files.values().all(|widths| *widths == files[0])
+    match files.first()? {
+        (_, first) if files.len() > 1 => files.values().all(|widths| widths == first).then_some("file"),
+        (_, widths) => (widths.len() > 1 && widths.iter().all(|&width| width == widths[0])).then_some("array"),
+    }
 }
 
 /// Joins the files' layers of the same name, and labels each row with its file.
 pub fn join_files(catalog: &Catalog, drafts: &mut Vec<Draft>) -> Result<Cells, Error> {
-    let mut files = IndexMap::<usize, Vec<Draft>>::new();
-    drafts.drain(..).for_each(|draft| files.entry(catalog.entries[draft.entry].file).or_default().push(draft));
-    let unsuitable = |why: String| Error::Unsuitable { subject: "one class for each file".into(), why };
-    if files.len() < 2 {
-        return Err(unsuitable("two files with activations are needed".into()));
+    let file_of = |draft: &Draft| catalog.entries[draft.entry].file;
+    let by_array = drafts.iter().all(|draft| file_of(draft) == file_of(&drafts[0]));
+    let mut classes = IndexMap::<&str, Vec<Draft>>::new();
+    for draft in drafts.drain(..) {
+        let stem = if by_array { &catalog.entries[draft.entry].path } else { &catalog.stems[file_of(&draft)] };
+        classes.entry(stem).or_default().push(draft);
     }
-    let stems: Vec<&str> = files.keys().map(|&file| &*catalog.stems[file]).collect();
+    let unsuitable = |why: String| Error::Unsuitable { subject: "one class for each file".into(), why };
+    if classes.len() < 2 {
+        return Err(unsuitable("two files or arrays with a row of activations for each example are needed".into()));
+    }
+    let stems: Vec<&str> = classes.keys().copied().collect();
     let names = crate::names::shortest_unique(&stems);
     let in_folders = stems.iter().all(|stem| leaf(stem) == leaf(stems[0]));
     let mut labels = Cells::default();
-    for ((file, mut own), name) in files.into_iter().zip(names) {
-        let file_name = &catalog.files[file].name;
+    for ((stem, mut own), name) in classes.into_iter().zip(names) {
+        let file_name = &catalog.files[file_of(&own[0])].name;
         for draft in &mut own {
-            let inner = draft.path.strip_prefix(&catalog.stems[file]).unwrap_or_default().trim_start_matches('/');
+            let inner = draft.path.strip_prefix(stem).unwrap_or_default().trim_start_matches('/');
             draft.path = if inner.is_empty() { "features" } else { inner }.into();
         }
         let rows = own[0].layer.parts[0].array.rows();

@@ -53,6 +53,9 @@ fn by_name_and_shape(entry: &Entry) -> (Role, String) {
         Some(Hint::Mask) if names::has_word(super::gather::leaf(&entry.path), "pad padding") => {
             (Role::Ignored, "a padding mask, whose 1 may mean a token or padding")
         }
+        Some(Hint::Mask) if names::has_word(super::gather::leaf(&entry.path), "special") => {
+            (Role::Ignored, "a mask of special tokens, not of padding")
+        }
         Some(Hint::Mask) if matrix => (Role::Mask, "keeps padding out"),
         Some(Hint::Parameters) => (Role::Ignored, "a model's parameters"),
         Some(Hint::Labels) if !column => (Role::Ignored, "labels that are not used"),

@@ -74,7 +74,13 @@ pub fn settle_rows(catalog: &mut Catalog, labelling: Labelling, labels: Option<&
             rows: entry.array.rows(),
             labels: catalog.describe(&catalog.entries[labels.entry]),
             count: rows,
-            hint: if is_transposed { "; the examples seem to be its columns, so save it transposed" } else { "" },
+            hint: match list_items(entry) {
+                Some(items) if items.len() as u64 == rows => {
+                    "; its examples differ in length, so pad them and save the mask"
+                }
+                _ if is_transposed => "; the examples seem to be its columns, so save it transposed",
+                _ => "",
+            },
         });
     }
     for index in misfits {

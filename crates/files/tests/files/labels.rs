@@ -92,9 +92,10 @@ fn without_labels_blocks_of_rows_are_offered() {
 fn each_file_can_be_a_class() {
     let lone = [file("pets/dog.npy", ramp(&[3, 2])), file("pets/cat.npy", ramp(&[2, 2]))];
     let archives = [archive("dog.npz", &[("fc1", ramp(&[3, 2]))]), archive("cat.npz", &[("fc1", ramp(&[2, 2]))])];
-    for inputs in [lone, archives] {
-        assert_eq!(open(&inputs, &[]).reading().label_offers[0].choice, Choice::ClassPerFile);
-        let data = open(&inputs, &[Choice::ClassPerFile]);
+    let arrays = [archive("pets.npz", &[("cat", ramp(&[2, 2])), ("dog", ramp(&[3, 2]))])];
+    for inputs in [&lone[..], &archives, &arrays] {
+        assert_eq!(open(inputs, &[]).reading().label_offers[0].choice, Choice::ClassPerFile);
+        let data = open(inputs, &[Choice::ClassPerFile]);
         assert_eq!((class_names(&data), data.labels().unwrap()), (vec!["cat", "dog"], &[0, 0, 1, 1, 1][..]));
         assert_eq!(try_rows(&data, 0, &[1, 2, 4]).unwrap(), [[2.5, 3.5], [0.5, 1.5], [4.5, 5.5]]);
     }
@@ -138,6 +139,8 @@ fn checkpoints_whose_labels_differ_are_refused() {
     let checkpoint = |name, labels| archive(name, &[("fc1", ramp(&[4, 2])), ("labels", column(labels))]);
     let inputs = [checkpoint("epoch_1.npz", &[0, 1, 0, 1]), checkpoint("epoch_2.npz", &[0, 1, 1, 0])];
     assert_refused(&inputs, &[], &["labels differ", "row 2", "epoch_1.npz", "epoch_2.npz"]);
+    let longer = archive("epoch_2.npz", &[("fc1", ramp(&[6, 2])), ("labels", alternating(6))]);
+    assert_refused(&[checkpoint("epoch_1.npz", &[0, 1, 0, 1]), longer], &[], &["labels differ", "has 4 rows", "has 6"]);
 }
 
 #[test]
@@ -147,4 +150,36 @@ fn a_choice_of_something_that_does_not_exist_lists_what_does() {
     assert_refused(&inputs, &[Choice::LabelsFile("y.npy".into())], &["y.npy", "dump.npz"]);
     assert_refused(&inputs, &[Choice::Order(vec!["fc9".into()])], &["fc9", "fc1"]);
     assert_refused(&inputs, &[role("fc1", Role::Ids)], &["fc1", "its role can be layer"]);
+}
+
+#[test]
+fn a_layer_does_not_get_the_labels_of_other_examples() {
+    let others = || column(&[0, 0, 0, 1, 1, 1]);
+    for [x, y, other_x, other_y] in [
+        ["target_features", "target_labels", "source_features", "source_labels"],
+        ["a/features", "a/labels", "b/features", "b/labels"],
+        ["feats_0", "labels_0", "feats_1", "labels_1"],
+    ] {
+        let arrays = [(x, ramp(&[6, 2])), (y, alternating(6)), (other_x, ramp(&[6, 3])), (other_y, others())];
+        let inputs = [archive("dump.npz", &arrays)];
+        let widths = |data: &eulerscope_files::Dataset| {
+            data.reading().layers.iter().map(|layer| layer.features).collect::<Vec<_>>()
+        };
+        let data = open(&inputs, &[role(y, Role::Labels)]);
+        assert_eq!(widths(&data), [2]);
+        assert_noted(&data, &format!("{other_x} in dump.npz is left out"));
+        assert_eq!(widths(&open(&inputs, &[role(y, Role::Labels), role(other_x, Role::Layer)])).len(), 2);
+    }
+    let [dump] = with_layer(&[("labels", alternating(6))]);
+    let data = open(&[dump, file("new.npy", others())], &[Choice::LabelsFile("new.npy".into())]);
+    assert_eq!(layer_names(&data), ["fc1"]);
+}
+
+#[test]
+fn rows_of_several_layers_or_sets_are_not_pooled_in_silence() {
+    for name in ["layer", "epoch", "split", "test_mask"] {
+        let data = open(&with_layer(&[("y", alternating(6)), (name, column(&[0, 0, 0, 1, 1, 1]))]), &[]);
+        assert_noted(&data, &format!("{name} in dump.npz divides the rows into 2 groups"));
+    }
+    assert_eq!(open(&with_layer(&[("y", alternating(6)), ("epoch", column(&[3; 6]))]), &[]).reading().notes, [""; 0]);
 }

@@ -175,3 +175,72 @@ fn one_value_a_row_is_a_layer_only_when_nothing_else_is() {
     assert_eq!(first_row(&[ROWS], &[]), [0.5]);
     assert_eq!(layer_names(&open(&labelled(&[("norms", ramp(&[ROWS])), ("fc1", ramp(&[ROWS, 2]))]), &[])), ["fc1"]);
 }
+
+#[test]
+fn layers_may_lie_within_each_example() {
+    let hidden = ("hidden", ramp(&[ROWS, 2, 3]));
+    let named = labelled(&[hidden.clone(), ("layer_names", texts(&["in", "out"]))]);
+    let data = open(&named, &[]);
+    assert_eq!((layer_names(&data), values(&data, 1).swap_remove(1)), (vec!["in", "out"], vec![9.5, 10.5, 11.5]));
+    let apart = labelled(&[hidden.clone(), ("more", hidden.1.clone()), ("layer_names", texts(&["in", "out"]))]);
+    assert_eq!(layer_names(&open(&apart, &[])), ["hidden", "more"]);
+    assert_eq!(layer_names(&open(&named, &[layout(Layout::Tokens)])), ["hidden"]);
+    assert_eq!(values(&open(&labelled(&[hidden]), &[layout(Layout::Stack)]), 1), values(&data, 1));
+
+    let mask = ("attention_mask", whole(&[ROWS, 3], &[1, 1, 0].repeat(ROWS)));
+    let data = open(&labelled(&[("hidden", ramp(&[ROWS, 4, 3, 2])), mask]), &[]);
+    assert_eq!((data.reading().layers.len(), values(&data, 1).swap_remove(0)), (4, vec![7.5, 8.5]));
+}
+
+#[test]
+fn of_several_masks_the_attention_mask_is_used() {
+    let mask = |row: [i64; 3]| whole(&[ROWS, 3], &row.repeat(ROWS));
+    for (layer, other) in [("states", "special_tokens_mask"), ("last_hidden_state", "loss_mask")] {
+        let arrays = [(layer, ramp(&[ROWS, 3, 2])), (other, mask([0, 0, 1])), ("attention_mask", mask([1, 1, 0]))];
+        assert_eq!(values(&open(&labelled(&arrays), &[]), 0)[0], [1.5, 2.5]);
+    }
+    for unused in [("special_tokens_mask", mask([0, 0, 1])), ("seq_lens", column(&[1, 2, 3, 3, 2, 2]))] {
+        let data = open(&labelled(&[("hidden", ramp(&[ROWS, 3, 2])), unused.clone()]), &[]);
+        assert_noted(&data, &format!("{} in dump.npz is left out", unused.0));
+    }
+}
+
+#[test]
+fn a_map_whose_channels_are_not_plain_is_a_question() {
+    for axes in [[8, 1, 4], [8, 4, 1], [8, 4, 3]] {
+        let data = open(&labelled(&[("a", ramp(&[&[ROWS], &axes[..]].concat()))]), &[]);
+        assert_eq!(data.reading().questions.len(), 1, "{axes:?}");
+    }
+    assert_eq!(first_row(&[ROWS, 2, 1, 3], &[layout(Layout::ChannelsFirst)]), [1.5, 4.5]);
+    assert_eq!(first_row(&[ROWS, 1, 3, 2], &[]), [2.5, 3.5]);
+}
+
+#[test]
+fn photographs_are_flattened_in_any_type() {
+    assert_eq!(first_row(&[ROWS, 3, 16, 16], &[]).len(), 768);
+    assert_eq!(first_row(&[ROWS, 16, 20, 3], &[]).len(), 960);
+    assert_eq!(first_row(&[ROWS, 3, 2, 2], &[]), [2.0, 6.0, 10.0]);
+}
+
+#[test]
+fn the_mask_is_found_in_what_a_tokenizer_returns() {
+    let text = |text: &str| [&[0x8c, text.len() as u8], text.as_bytes()].concat();
+    let class = b"\x80\x04ctransformers.tokenization_utils_base\nBatchEncoding\n)\x81}";
+    let mask = [&b"("[..], &b"(K\x01K\x01K\x00l".repeat(ROWS), b"l"].concat();
+    let pickle = [class, &text("data")[..], b"}", &text("attention_mask"), &mask, b"ssb."].concat();
+    let [dump] = labelled(&[("hidden", ramp(&[ROWS, 3, 2]))]);
+    assert_eq!(values(&open(&[dump, file("batch.pkl", pickle)], &[]), 0)[0], [1.5, 2.5]);
+}
+
+#[test]
+fn tokens_before_the_examples_are_a_question_where_a_mask_fits_them() {
+    let hidden = ("hidden", ramp(&[3, ROWS, 2]));
+    let inputs = labelled(&[hidden.clone(), ("attention_mask", whole(&[ROWS, 3], &[1, 1, 0].repeat(ROWS)))]);
+    let first_row = |choice| values(&open(&inputs, &[choice]), 0).swap_remove(0);
+    assert_eq!(answers(&open(&inputs, &[])).into_iter().map(first_row).collect::<Vec<_>>(), [[6.5, 7.5], [0.5, 1.5]]);
+
+    let by_name = Choice::Layout { array: Some("hidden".into()), layout: Layout::Tokens };
+    let inputs = labelled(&[hidden]);
+    assert_eq!(values(&open(&inputs, &[by_name]), 0)[0], [12.5, 13.5]);
+    assert_eq!(open(&inputs, &[layout(Layout::Tokens)]).reading().layers.len(), 3);
+}

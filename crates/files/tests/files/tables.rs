@@ -146,7 +146,7 @@ fn flaws_are_refused_with_their_line() {
 
 #[test]
 fn labels_that_look_alike_are_pointed_out() {
-    for (usual, odd) in [("cat", "CAT"), ("cat", "cat."), ("é", "e\u{301}")] {
+    for (usual, odd) in [("cat", "CAT"), ("cat", "cat.")] {
         assert_noted(&open(&[file("t.csv", clean().replacen(usual, odd, 1))], &[]), "look alike");
     }
     assert_eq!(open(&[file("t.csv", clean())], &[]).reading().notes, [""; 0]);
@@ -162,4 +162,83 @@ fn markup_in_a_label_stays_text() {
 fn files_that_list_their_examples_in_different_orders_are_refused() {
     let features = file("features.csv", "id,a,b\nu,0.1,0.2\nv,0.3,0.4\nw,0.5,0.6\nx,0.7,0.8\n");
     assert_refused(&[features, file("labels.csv", "id,label\nu,0\nw,0\nv,1\nx,1\n")], &[], &["ids differ", "row 1"]);
+
+    let table = |header: &str, ids: [&str; 4], cells: [&str; 2]| {
+        let rows: String = ids.iter().enumerate().map(|(row, id)| format!("{id},{}\n", cells[row % 2])).collect();
+        file(&format!("{}.csv", header.len()), format!("{header}\n{rows}"))
+    };
+    let pair = |[a, b, c, d]: [&str; 4]| {
+        [table("id,a,b", [a, b, c, d], ["0.1,0.2", "0.3,0.4"]), table("image_id,label", [a, c, b, d], ["x", "y"])]
+    };
+    assert_refused(&pair(["u", "v", "w", "x"]), &[], &["ids differ", "row 1"]);
+    assert_noted(&open(&pair(["3", "5", "7", "9"]), &[]), "matched by position");
+}
+
+#[test]
+fn full_width_digits_are_digits() {
+    let wide = |letter: char| {
+        if ('-'..='9').contains(&letter) { char::from_u32(letter as u32 + 0xfee0).unwrap() } else { letter }
+    };
+    let bare = table("", nothing, named);
+    let (first, rest) = bare.split_once('\n').unwrap();
+    assert_reference(&[file("t.csv", format!("{}\n{rest}", first.chars().map(wide).collect::<String>()))], "first row");
+    for header in ["f０,f1,f2,f3,f4,f5,f6,f7,label\n", "０,1,2,3,4,5,6,7,8\n"] {
+        assert_reference(&[file("t.csv", table(header, nothing, named))], header);
+    }
+}
+
+#[test]
+fn an_accent_is_the_same_however_it_is_written() {
+    let data = assert_reference(&[file("t.csv", clean().replacen('é', "e\u{301}", 3))], "accents");
+    assert_eq!(class_names(&data), ["cat", "dog", "émeu"]);
+}
+
+#[test]
+fn the_numbers_that_pandas_puts_above_columns_are_no_row() {
+    for header in ["0,1,2,3,4,5,6,7,0\n", "0,2,3,5,8,9,11,12,13\n"] {
+        assert_reference(&[file("t.csv", table(header, nothing, |_, label| format!(",{label}")))], header);
+    }
+    let series: String = reference().1.iter().enumerate().map(|(row, label)| format!("{row},{label}\n")).collect();
+    assert_reference(&[fixture("formats/plain.npy"), file("labels.csv", format!(",0\n{series}"))], "series");
+}
+
+#[test]
+fn whole_numbers_at_the_edge_of_fractions_are_set_apart_with_a_note() {
+    let after = |row: usize, label: u32| format!(",{label},{},{}", row * 37 % 90, label.min(1));
+    let data = assert_reference(&[file("t.csv", table("a,b,c,d,e,f,g,h,label,subject,guess\n", nothing, after))], "");
+    assert_noted(&data, "Not among the features: guess, subject");
+
+    let rows = "1,0.2,0.3,4,a\n0,1.2,1.3,5,b\n".repeat(2);
+    assert_eq!(values(&open(&[file("t.csv", format!("f0,f1,f2,f3,label\n{rows}"))], &[]), 0)[0], [1.0, 0.2, 0.3, 4.0]);
+}
+
+#[test]
+fn a_class_may_be_named_like_a_missing_value() {
+    let text = clean().replace("cat", "NA").replace("dog", "None");
+    assert_eq!(class_names(&assert_reference(&[file("t.csv", text)], "names")), ["NA", "None", "émeu"]);
+}
+
+#[test]
+fn a_text_that_starts_with_a_hash_is_no_comment() {
+    let heading = |row: usize, _| format!("{}Text {row},", if row % 7 == 3 { "# " } else { "" });
+    assert_reference(&[file("t.csv", table("text,a,b,c,d,e,f,g,h,label\n", heading, named))], "headings");
+    assert_reference(&[file("t.csv", clean() + "# 1,2,3,4,5,6,7,8,cat\n# a,b,c,d,e,f,g,h,label\n")], "comments");
+}
+
+#[test]
+fn a_number_that_is_stuck_to_text_is_refused() {
+    for row in ["cat\t0.1 0.2 0.3 0.4\n", "cat,(0.1, 0.2, 0.3, 0.4)\n", "0.1 0.2 0.3 0.4,cat\n"] {
+        assert_refused(&[file("t.txt", row.repeat(4))], &[], &["line 1", "stuck"]);
+    }
+}
+
+#[test]
+fn a_header_above_the_class_names_does_not_shift_them() {
+    let with = |names: &str| {
+        open(&[fixture("formats/plain.npy"), fixture("formats/labels.npy"), file("class_names.csv", names)], &[])
+    };
+    for header in ["name", "0"] {
+        assert_eq!(class_names(&with(&format!("{header}\ncat\ndog\neel\n"))), ["cat", "dog", "eel"]);
+    }
+    assert_noted(&with("animal\ncat\ndog\neel\n"), "“animal” is taken for class 0");
 }

@@ -72,6 +72,11 @@ impl Graph {
         if let Object::Tuple(items) | Object::List(items) = self.object(value)? { Some(items) } else { None }
     }
 
+    pub fn field(&self, dict: Value, name: &str) -> Option<Value> {
+        let Object::Dict(items) = self.object(dict)? else { return None };
+        items.as_chunks().0.iter().find(|&&[key, _]| self.text(key) == Some(name)).map(|&[_, value]| value)
+    }
+
     /// Python 2 wrote its strings as bytes.
     pub fn text(&self, value: Value) -> Option<&str> {
         match self.object(value)? {

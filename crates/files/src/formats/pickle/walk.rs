@@ -23,8 +23,7 @@ pub fn arrays(graph: &Graph, storages: &Storages, progress: &mut Progress) -> Re
 
 fn model_class(graph: &Graph, value: Value) -> Option<&str> {
     let (class, _, call) = graph.call(value)?;
-    let Object::Dict(state) = graph.object(call.state)? else { return None };
-    state.iter().any(|&key| graph.text(key) == Some("_modules")).then_some(class)
+    graph.field(call.state, "_modules").map(|_| class)
 }
 
 struct Walk<'a> {
@@ -97,6 +96,10 @@ impl Walk<'_> {
             (Object::Dict(items), _) => self.dict(items, depth),
             (_, Some((class, _, call))) if is_dict(class) => self.dict(&call.items, depth),
             (_, Some(("torch.utils.data.dataset.TensorDataset", _, call))) => self.visit(call.state, depth + 1),
+            (_, Some((class, _, call))) if wraps_dict(class) => match graph.field(call.state, "data") {
+                Some(data) => self.visit(data, depth + 1),
+                None => self.array(index, depth),
+            },
             _ => self.array(index, depth),
         }
     }
@@ -216,6 +219,11 @@ impl Walk<'_> {
 fn is_dict(class: &str) -> bool {
     matches!(class, "collections.OrderedDict" | "collections.defaultdict")
         || class.starts_with("transformers.modeling_outputs.")
+}
+
+/// What a tokenizer or a processor returns, which is where the attention mask is.
+fn wraps_dict(class: &str) -> bool {
+    class.starts_with("transformers.") && (class.ends_with(".BatchEncoding") || class.ends_with(".BatchFeature"))
 }
 
 /// The names of a dict such as `id2label` or `class_to_idx`, by their numbers.

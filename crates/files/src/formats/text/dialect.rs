@@ -131,7 +131,17 @@ fn unusual_number(cell: &str) -> Option<f64> {
         _ if MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell)) => Some(f64::NAN),
         _ if cell.eq_ignore_ascii_case("true") => Some(1.0),
         _ if cell.eq_ignore_ascii_case("false") => Some(0.0),
-        _ => cell.replace('−', "-").parse().ok(),
+        _ if cell.is_ascii() => None,
+        _ => cell.chars().map(plain_form).collect::<String>().parse().ok(),
+    }
+}
+
+/// Typeset tables have their own minus, and East Asian keyboards full-width signs and digits.
+fn plain_form(letter: char) -> char {
+    match letter {
+        '−' => '-',
+        '＋'..='９' => char::from(b'+' + (letter as u32 - '＋' as u32) as u8),
+        _ => letter,
     }
 }
 

@@ -85,5 +85,13 @@ fn numbers_columns(line: &Line, dialect: Dialect, has_fractions: bool) -> bool {
     let counts_from = |first: usize| numbers.iter().enumerate().all(|(i, &number)| number == (first + i) as f64);
     let is_plain = line.cells.iter().all(|cell| !cell.contains(['.', ',']));
     let is_telling = numbers.len() >= 5 || numbers.len() >= 2 && has_fractions && is_plain || line.cells[0].is_empty();
-    is_telling && !numbers.is_empty() && (counts_from(0) || counts_from(1))
+    // Dropped columns leave gaps in the count, and each table that was joined on starts it again.
+    let steps_back = || numbers.windows(2).filter(|pair| pair[1] <= pair[0]);
+    let counts_loosely = has_fractions
+        && is_plain
+        && numbers.len() > 4 + 2 * steps_back().count()
+        && numbers.iter().all(|&number| number >= 0.0)
+        && numbers[0] <= 1.0
+        && steps_back().all(|pair| pair[1] == 0.0);
+    is_telling && !numbers.is_empty() && (counts_from(0) || counts_from(1) || counts_loosely)
 }

@@ -78,10 +78,15 @@ fn not_utf8(line: u64) -> Fault {
 
 /// Whether a record is an empty row or a comment.
 fn is_skipped(dialect: Dialect, record: &StringRecord, width: usize) -> bool {
-    let is_comment =
-        |first: &str| width > 1 && (first.starts_with("# ") || first.starts_with('#') && record.len() != width);
+    let is_number = |cell: &str| dialect.number(cell).is_some_and(f64::is_finite);
+    // A first column of text may hold a Markdown heading or a hashtag.
+    let is_row = |rest: &str| {
+        let is_text = !rest.is_empty() && !is_number(rest.trim());
+        record.len() == width
+            && (rest.starts_with(|letter| letter != ' ') || is_text && dialect.cells(record).any(is_number))
+    };
     dialect.cells(record).all(str::is_empty)
-        || record.get(0).is_some_and(|first| first == "#" && width > 1 || is_comment(first))
+        || width > 1 && record.get(0).and_then(|first| first.strip_prefix('#')).is_some_and(|rest| !is_row(rest))
 }
 
 impl TextTable {

@@ -70,7 +70,31 @@ pub fn scan(
         }
         column
     };
-    Ok((tallies.into_iter().map(finish).collect(), starts))
+    let columns: Vec<Column> = tallies.into_iter().map(finish).collect();
+    refuse_stuck_numbers(&columns)?;
+    Ok((columns, starts))
+}
+
+/// In `cat<tab>0.1 0.2 0.3` or `cat,(0.1, 0.2, 0.3)`, the numbers at the ends would be lost as text.
+fn refuse_stuck_numbers(columns: &[Column]) -> Result<(), Fault> {
+    let is_fraction = |text: &str| text.contains('.') && text.parse::<f64>().is_ok();
+    for pair in columns.windows(2) {
+        let stuck = match (pair[0].content, pair[1].content) {
+            (Content::Text, Content::Real) => pair[0].first_text.as_ref().filter(|(_, text)| {
+                text.rsplit_once(['\t', ',', ';', '(', '[']).is_some_and(|(_, end)| is_fraction(end))
+            }),
+            (Content::Real, Content::Text) => pair[1].first_text.as_ref().filter(|(_, text)| {
+                text.split_once(['\t', ',', ';', ')', ']']).is_some_and(|(start, _)| is_fraction(start))
+            }),
+            _ => None,
+        };
+        if let Some((line, text)) = stuck {
+            let problem =
+                format!("has a number stuck in the cell “{text}”; use one separator throughout, and no brackets");
+            return Err(Fault::Line { line: *line, problem });
+        }
+    }
+    Ok(())
 }
 
 fn add_row(tallies: &mut [Tally], dialect: Dialect, record: &StringRecord, line: u64) -> Result<(), String> {
@@ -100,7 +124,8 @@ impl Tally {
         match dialect.number(cell) {
             Some(value) if !matches!(self.column.content, Content::List(_)) => {
                 self.column.content.add(value);
-                self.numbers += 1;
+                // “None” and “NA” may as well be the names of classes.
+                self.numbers += u64::from(!value.is_nan());
                 Ok(())
             }
             _ => self.add_other(cell, line),
