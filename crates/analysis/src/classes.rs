@@ -11,14 +11,18 @@ const LISTED: usize = 20;
 
 /// How many classes an analysis takes.
 pub struct Limits {
+    analysis: &'static str,
     least: usize,
     usual: usize,
     most: usize,
 }
 
-pub const FOR_PAIRS: Limits = Limits { least: 2, usual: DEFAULT_CLASSES, most: MAX_CLASSES };
-pub const FOR_TRIPLES: Limits = Limits { least: 3, usual: DEFAULT_CLASSES, most: MAX_TRIPLE_CLASSES };
-pub const FOR_SPECTRUM: Limits = Limits { least: 2, usual: DEFAULT_SPECTRUM_CLASSES, most: MAX_SPECTRUM_CLASSES };
+pub const FOR_PAIRS: Limits =
+    Limits { analysis: "A test of pairs", least: 2, usual: DEFAULT_CLASSES, most: MAX_CLASSES };
+pub const FOR_TRIPLES: Limits =
+    Limits { analysis: "A scan of triples", least: 3, usual: DEFAULT_CLASSES, most: MAX_TRIPLE_CLASSES };
+pub const FOR_SPECTRUM: Limits =
+    Limits { analysis: "A spectrum", least: 2, usual: DEFAULT_SPECTRUM_CLASSES, most: MAX_SPECTRUM_CLASSES };
 
 pub struct Chosen {
     /// Among all the classes, ascending.
@@ -31,7 +35,7 @@ pub struct Chosen {
 pub fn choose(
     classes: &[ClassInfo],
     wanted: Option<&[String]>,
-    Limits { least, usual, most }: Limits,
+    Limits { analysis, least, usual, most }: Limits,
 ) -> Result<Chosen, Error> {
     if classes.is_empty() {
         return Err(Error::Refused("There are no labels, so there are no classes to compare.".into()));
@@ -54,7 +58,7 @@ pub fn choose(
     places.sort_unstable();
     places.dedup();
     if !(least..=most).contains(&places.len()) {
-        return Err(Error::Refused(format!("This takes from {least} to {most} classes, not {}.", places.len())));
+        return Err(Error::Refused(format!("{analysis} takes from {least} to {most} classes, not {}.", places.len())));
     }
     let partial = wanted.is_none() && places.len() < classes.len();
     let note = partial.then_some(Note::LargestClasses { taken: places.len(), of: classes.len() });

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 #[derive(Args)]
 pub struct ChoiceFlags {
-    /// Each file holds one class
+    /// Each file, or each array of a lone file, holds one class
     #[arg(long, conflicts_with_all = ["labels", "class_blocks"])]
     class_per_file: bool,
     /// The rows are K classes, in equal blocks

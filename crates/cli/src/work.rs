@@ -31,11 +31,11 @@ impl Work {
         let (session, files) = inputs::open(paths, &common.reading, &terminal)?;
         terminal.clear();
         let reading = session.reading();
+        reading.notes.iter().for_each(|note| eprintln!("{}", printable(note)));
         let missing = inspect::missing(reading);
         if !missing.is_empty() {
             bail!(missing.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
         }
-        reading.notes.iter().for_each(|note| eprintln!("{}", printable(note)));
         let request = SeriesRequest {
             layers: chosen_layers(&common.layer, reading),
             classes: chosen_classes(&common.classes, reading),
@@ -77,7 +77,10 @@ impl Work {
             output::json(&Report { version: REPORT_VERSION, settings: self.request.settings.clone(), findings })?;
         }
         match errors.map(|error| error.as_deref().map(printable)).collect::<Option<Vec<_>>>() {
-            Some(errors) => bail!("No layer could be analysed.\n{}", errors.join("\n")),
+            Some(mut errors) => {
+                errors.dedup();
+                bail!("No layer could be analysed.\n{}", errors.join("\n"))
+            }
             None => Ok(self.show(|| output::lines(key))?),
         }
     }

@@ -10,6 +10,7 @@ use crate::watch::Parts;
 use crate::{Error, Session, Watch};
 use eulerscope_core::{Cancelled, Pace, cheap, paired, permutation};
 use eulerscope_types::{CompareRequest, Comparison, Event, FOLD_SIZES, Note, PairChange, Paired, Sample, Settings};
+use itertools::Itertools;
 use std::collections::HashSet;
 
 type Field = fn(&mut PairChange) -> &mut Paired;
@@ -73,12 +74,7 @@ impl Session {
             Ok(())
         };
         let error = fault(run())?;
-        let mut notes = notes.into_iter().fold(Vec::new(), |mut distinct, note| {
-            if !distinct.contains(&note) {
-                distinct.push(note);
-            }
-            distinct
-        });
+        let mut notes: Vec<Note> = notes.into_iter().unique_by(Note::to_string).collect();
         let limits = STATISTICS.map(|field| paired::judge(tests.iter_mut().map(field), settings));
         notes.extend(limits[0].clone());
         tests.iter_mut().for_each(|test| test.disagrees = paired::disagree(&test.quotient, &test.neighbour_rate));

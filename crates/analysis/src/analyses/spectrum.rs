@@ -7,7 +7,7 @@ use crate::watch::{Meter, on_pool};
 use crate::{Error, Session, Watch, classes};
 use eulerscope_core::permutation;
 use eulerscope_core::profile::MAX_POINTS;
-use eulerscope_types::{LayerRequest, Spectrum, Stage, Untestable};
+use eulerscope_types::{LayerRequest, Spectrum, Stage};
 
 impl Session {
     pub fn spectrum(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<Spectrum, Error> {
@@ -15,14 +15,13 @@ impl Session {
         let chosen = self.choose(request.classes.as_deref(), classes::FOR_SPECTRUM, settings)?;
         let mut spectrum =
             Spectrum { name: request.layer.clone(), classes: chosen.names, notes: chosen.notes, ..Default::default() };
-        let untestable = |cause: Untestable| Error::Refused(format!("There is no spectrum: {cause}."));
         let mut run = || {
             let layer = Layer::open((&self.dataset, &mut self.survey), index, settings, &mut spectrum.notes, watch)?;
             let drawn = layer.draw_for_tests(&chosen.places)?;
             let job = Job::of(drawn.iter().collect(), settings);
             let (sizes, numbers) = (job.sizes(settings), job.numbers(&job.members, settings));
-            if sizes.iter().any(|&size| size < 2) {
-                return Err(untestable(Untestable::TooFewRows));
+            if let Some(class) = drawn.iter().find(|class| class.rows.len() < 2) {
+                return Err(Error::Refused(format!("Class {} has fewer than 2 distinct rows.", class.name)));
             }
             if numbers.len() > MAX_POINTS {
                 let count = numbers.len();
@@ -36,8 +35,8 @@ impl Session {
                 let meter = Meter::start(watch, Stage::Testing);
                 let axes = loaded.axes(&numbers, None, settings.dims, &|_| meter.reach(0.0))?;
                 let (cloud, _) = axes.project(&loaded.rows.pick(&numbers));
-                let growth =
-                    permutation::growth(&cloud, settings, unit).ok_or(untestable(Untestable::PointsCoincide))?;
+                let growth = permutation::growth(&cloud, settings, unit)
+                    .ok_or(Error::Refused(format!("All the points of {} coincide.", request.layer)))?;
                 let floors = permutation::spectrum(&cloud, &labelings, growth, &|fraction| meter.reach(fraction))?;
                 Ok::<_, Error>((growth.grid.r_max, floors))
             })?;

@@ -119,7 +119,7 @@ fn impossible_requests_are_refused_with_the_choices() {
     };
     assert_eq!(refusal("fc9", &[], 5), "There is no layer \"fc9\". The layers are fc1.");
     assert_eq!(refusal("fc1", &["0", "7"], 5), "There is no class \"7\". The classes are 0, 1 and 2.");
-    assert_eq!(refusal("fc1", &["0", "0"], 5), "This takes from 2 to 100 classes, not 1.");
+    assert_eq!(refusal("fc1", &["0", "0"], 5), "A test of pairs takes from 2 to 100 classes, not 1.");
     assert_eq!(refusal("fc1", &[], 7), "The dimensions must be from 1 to 6, not 7.");
 }
 

@@ -82,6 +82,6 @@ fn a_spectrum_takes_five_classes_unless_told_and_ten_at_most() {
     };
     assert_eq!(
         [floors(0), floors(10), floors(11)],
-        [Ok(4), Ok(9), Err("This takes from 2 to 10 classes, not 11.".into())]
+        [Ok(4), Ok(9), Err("A spectrum takes from 2 to 10 classes, not 11.".into())]
     );
 }

@@ -19,6 +19,9 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         let arrays: Vec<_> = reading.arrays.iter().filter(|array| work.files[side].contains(&array.file)).collect();
         reading.layers.iter().filter(|layer| arrays.iter().any(|array| array.name == layer.array)).collect::<Vec<_>>()
     });
+    for (side, path) in [(&before, &arguments.before), (&after, &arguments.after)] {
+        ensure!(!side.is_empty(), "{} has no layer with a row for each label.", path.display());
+    }
     let steps = matched(&before, &after, &arguments.common.layer, arguments.after_layer.as_ref())?;
     run(work, steps)
 }

@@ -32,7 +32,7 @@ fn print(Depth { layers, steps }: &Depth) -> io::Result<()> {
     let heads = ["layer", "effective rank", "scale window", "ambient first contact", "at p ≤ 0.05", "tightness"];
     output::lines(["", "Reach"])?;
     output::table(&heads, summaries().map(reach))?;
-    if !steps.is_empty() {
+    if steps.iter().any(|step| step.error.is_none()) {
         let heads = ["step", "decreased", "increased", "neighbour rate down", "up", "pairs on which they disagree"];
         output::lines(["", "Certified changes of the quotient"])?;
         output::table(&heads, steps.iter().filter(|step| step.error.is_none()).map(changes))?;
@@ -53,9 +53,14 @@ fn print(Depth { layers, steps }: &Depth) -> io::Result<()> {
 }
 
 fn separation((layer, summary): (&LayerReport, &Summary)) -> Vec<String> {
+    let untestable = layer.tests.iter().filter(|test| test.untestable.is_some()).count();
+    let remark = if untestable > 0 { format!(", {untestable} untestable") } else { String::new() };
     let cheap = [summary.neighbour_rate, summary.probe_error, summary.fisher_ratio, summary.energy_distance];
-    let first =
-        [layer.name.clone(), number(summary.quotient, 3), format!("{} of {}", summary.separated, layer.tests.len())];
+    let first = [
+        layer.name.clone(),
+        number(summary.quotient, 3),
+        format!("{} of {}{remark}", summary.separated, layer.tests.len()),
+    ];
     [&first[..], &cheap.map(|value| number(value, 3))].concat()
 }
 

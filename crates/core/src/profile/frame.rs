@@ -5,11 +5,11 @@
 //! simplex has `D - N + 1` vertices. Comparisons are written so that a NaN rules nothing out.
 
 use super::MAX_POINTS;
-use super::vector::{WIDEST, count, load, store};
 use super::lanes::{Lanes, WORD};
 use super::packing::Membership;
 use super::simplex::{MAX_VERTICES, Simplex, TRUSTED_ERROR};
 use super::sites::Sites;
+use super::vector::{WIDEST, count, load, store};
 use crate::cloud::MAX_DIMS;
 use fearless_simd::prelude::*;
 

@@ -3,8 +3,8 @@
 //! Lanes die fast: a typical triangle keeps 14 of 400. One word for each point then holds them all, and sits in a
 //! vector column beside the geometry.
 
-use super::vector::{WIDEST, load, store, union};
 use super::lanes::{Lanes, Term, WORD, ones};
+use super::vector::{WIDEST, load, store, union};
 use fearless_simd::prelude::*;
 
 /// Points looked at before asking whether any lane is left.
