@@ -2,14 +2,22 @@
 
 use eulerscope_analysis::{Input, Source};
 use eulerscope_types::FileKey;
-use js_sys::Uint8Array;
-use std::{cell::RefCell, collections::HashMap, io, sync::Arc};
+use js_sys::{ArrayBuffer, Uint8Array};
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    io,
+    sync::Arc,
+};
 use wasm_bindgen::prelude::*;
 use web_sys::{DomException, File, FileReaderSync};
+
+const BYTES_BETWEEN_NUDGES: usize = 64 << 20;
 
 thread_local! {
     /// A `File` cannot leave its thread, so sources hold only ids. The analysis reads on this thread alone.
     static FILES: RefCell<HashMap<u32, File>> = RefCell::default();
+    static BYTES_SINCE_NUDGE: Cell<usize> = const { Cell::new(0) };
 }
 
 /// Makes `files` the ones that can be read, until the next call.
@@ -40,8 +48,19 @@ impl Source for FileSource {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         bytes.copy_to(buffer);
+        nudge_collector(buffer.len());
         Ok(())
     }
+}
+
+/// In a worker that never yields, Chromium lets gigabytes of spent slices pile up. One large allocation makes it
+/// collect them, and costs no memory itself, since it is never touched.
+fn nudge_collector(bytes_read: usize) {
+    let bytes = BYTES_SINCE_NUDGE.get() + bytes_read;
+    if bytes >= BYTES_BETWEEN_NUDGES {
+        ArrayBuffer::new(2 * BYTES_BETWEEN_NUDGES as u32);
+    }
+    BYTES_SINCE_NUDGE.set(bytes % BYTES_BETWEEN_NUDGES);
 }
 
 fn read_slice(file: &File, offset: f64, length: f64) -> Result<Uint8Array, JsValue> {
