@@ -1,7 +1,8 @@
 //! Draws a figure on any plotters back end.
 
-use crate::figure::{Axis, Figure, Mark, Point, Shape, Weight};
+use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Shape, Weight};
 use crate::palette::{Ink, Theme};
+use crate::ticks::NamedTicks;
 use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -13,7 +14,9 @@ type Plot<DB> = DrawingArea<DB, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 // Sizes in CSS pixels.
 const FONT_SIZE: f64 = 11.5;
 const LEGEND_ROW: f64 = 17.0;
-const LEFT_OF_PLOT: f64 = 50.0;
+const LEFT_OF_PLOT: f64 = 54.0;
+/// Without it, the edge cuts the hat off an upright Ê.
+const ROOM_FOR_ACCENTS: f64 = 3.0;
 const RIGHT_OF_PLOT: f64 = 12.0;
 const BELOW_PLOT: f64 = 38.0;
 
@@ -41,12 +44,21 @@ impl Look {
         self.theme.colour(ink).filled()
     }
 
-    fn dot<Coord>(self, mark: &Mark, at: Coord) -> Circle<Coord, i32> {
-        let style = match mark.shape {
-            Shape::Rings(_) => self.stroke(mark.ink, Weight::Thin),
-            _ => self.theme.colour(mark.ink).mix(0.7).filled(),
-        };
-        Circle::new(at, self.px(2.5), style)
+    fn glyph<DB: DrawingBackend>(
+        self,
+        area: &DrawingArea<DB, Shift>,
+        ink: Ink,
+        glyph: Glyph,
+        at: (i32, i32),
+    ) -> Drawn<(), DB> {
+        let (radius, outline) =
+            (self.px(if glyph == Glyph::Cross { 3.0 } else { 2.5 }), self.stroke(ink, Weight::Thin));
+        match glyph {
+            Glyph::Dot => area.draw(&Circle::new(at, radius, self.theme.colour(ink).mix(0.7).filled())),
+            Glyph::Ring => area.draw(&Circle::new(at, radius, outline)),
+            Glyph::Cross => area.draw(&Cross::new(at, radius, outline)),
+            Glyph::Halo => area.draw(&Circle::new(at, self.px(5.5), outline)),
+        }
     }
 }
 
@@ -58,16 +70,23 @@ impl Figure {
         let (width, height) = area.dim_in_pixel();
         let size = [width as i32 - left - right, height as i32 - top - below].map(|side| f64::from(side.max(1)));
         let [x, y] = self.scales(size);
+        let named = NamedTicks::new(&self.x.names, size[0] / look.scale);
+        let x_text = |value: &f64| match &named {
+            Some(named) => named.names.get(value.round() as usize).cloned().unwrap_or_default(),
+            None => tick_text(value),
+        };
+        let pattern = named.as_ref().and_then(|named| Some(format!(" {}", named.pattern.as_ref()?)));
 
         let mut chart = ChartBuilder::on(area)
             .margin_top(top)
             .margin_right(right)
             .x_label_area_size(below)
-            .y_label_area_size(left)
+            .margin_left(look.px(ROOM_FOR_ACCENTS))
+            .y_label_area_size(left - look.px(ROOM_FOR_ACCENTS))
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
         chart
             .configure_mesh()
-            .x_labels(7)
+            .x_labels(named.as_ref().map_or(7, |named| named.count))
             .y_labels(6)
             .max_light_lines(0)
             .set_all_tick_mark_size(look.px(3.0))
@@ -75,22 +94,22 @@ impl Figure {
             .axis_style(look.stroke(Ink::Chance, Weight::Thin))
             .label_style(look.text(Ink::Muted))
             .axis_desc_style(look.text(Ink::Text))
-            .x_label_formatter(&tick_text)
+            .x_label_formatter(&x_text)
             .y_label_formatter(&tick_text)
-            .x_desc(&x.label)
+            .x_desc(format!("{}{}", x.label, pattern.unwrap_or_default()))
             .y_desc(&y.label)
             .draw()?;
 
         let scaled = |point: &Point| (point.0 / x.unit, point.1 / y.unit);
         for mark in &self.marks {
-            draw_mark(mark, chart.plotting_area(), &scaled, look)?;
+            draw_mark(mark, area, chart.plotting_area(), &scaled, look)?;
         }
         let places = self.readouts.iter().map(|readout| chart.backend_coord(&scaled(&readout.at)));
         Ok(places.map(|(x, y)| (f64::from(x) / look.scale, f64::from(y) / look.scale)).collect())
     }
 
     fn scales(&self, [width, height]: [f64; 2]) -> [Scale; 2] {
-        if !self.is_map {
+        if self.kind != Kind::Map {
             return [&self.x, &self.y].map(|axis| Scale::new(axis, axis.length(), axis.length()));
         }
         let per_pixel = (self.x.length() / width).max(self.y.length() / height);
@@ -124,21 +143,25 @@ fn tick_text(value: &f64) -> String {
 
 fn draw_mark<DB: DrawingBackend>(
     mark: &Mark,
+    area: &DrawingArea<DB, Shift>,
     plot: &Plot<DB>,
     scaled: &dyn Fn(&Point) -> Point,
     look: Look,
 ) -> Drawn<(), DB> {
     let path = |points: &[Point]| points.iter().map(scaled).collect::<Vec<_>>();
+    let line = |points: &[Point], weight| plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, weight)));
+    let glyphs = |points: &[Point], glyph| {
+        path(points).iter().try_for_each(|point| look.glyph(area, mark.ink, glyph, plot.map_coordinate(point)))
+    };
     match &mark.shape {
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
-        Shape::Line(points, weight) => plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, *weight))),
+        Shape::Line(points, weight) => line(points, *weight),
+        Shape::Track(points, glyph) => line(points, Weight::Bold).and_then(|()| glyphs(points, *glyph)),
         Shape::Rule(x, weight) => {
             let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());
             plot.draw(&PathElement::new([(x, y.start), (x, y.end)], look.stroke(mark.ink, *weight)))
         }
-        Shape::Dots(points) | Shape::Rings(points) => {
-            points.iter().try_for_each(|point| plot.draw(&look.dot(mark, scaled(point))))
-        }
+        Shape::Points(points, glyph) => glyphs(points, *glyph),
     }
 }
 
@@ -147,7 +170,7 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
     let text = look.text(Ink::Muted).pos(Pos::new(HPos::Left, VPos::Center));
     let [start, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
     let (mut x, mut y) = (start, row / 2);
-    for mark in marks.iter().rev() {
+    for mark in marks.iter().rev().filter(|mark| !mark.name.is_empty()) {
         let width = swatch + gap + area.estimate_text_size(&mark.name, &text)?.0 as i32;
         if x > start && x + width > area.dim_in_pixel().0 as i32 {
             (x, y) = (start, y + row);
@@ -157,8 +180,10 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
         match mark.shape {
             Shape::Area(_) => area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], look.fill(mark.ink))),
             Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
+            Shape::Track(_, glyph) => line([(x, y), (x + swatch, y)], Weight::Thin)
+                .and_then(|()| look.glyph(area, mark.ink, glyph, (middle, y))),
             Shape::Rule(_, weight) => line([(middle, y - gap), (middle, y + gap)], weight),
-            Shape::Dots(_) | Shape::Rings(_) => area.draw(&look.dot(mark, (middle, y))),
+            Shape::Points(_, glyph) => look.glyph(area, mark.ink, glyph, (middle, y)),
         }?;
         area.draw_text(&mark.name, &text, (x + swatch + gap, y))?;
         x += width + swatch;
