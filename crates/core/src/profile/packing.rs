@@ -3,8 +3,8 @@
 //! Lanes die fast: a typical triangle keeps 14 of 400. One word for each point then holds them all, and sits in a
 //! vector column beside the geometry.
 
-use super::frame::{WIDEST, load, store};
 use super::lanes::{Lanes, Term, WORD, ones};
+use super::vector::{WIDEST, load, store, union};
 use fearless_simd::prelude::*;
 
 /// Points looked at before asking whether any lane is left.
@@ -152,9 +152,4 @@ fn movable_group(waiting: u32, taken: u32) -> (u32, u32) {
         }
     }
     (group, turns.trailing_zeros())
-}
-
-#[inline(always)]
-fn union<S: Simd>(words: S::u32s) -> u32 {
-    words.as_slice().iter().fold(0, |all, word| all | word)
 }
