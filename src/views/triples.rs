@@ -63,7 +63,8 @@ fn dominance_plot(app: App, Choosing { current, choose }: Choosing) -> AnyView {
     let stage =
         Memo::new(move |_| (results.tested.get().div_ceil(stride()), app.is_busy(), results.report.read().is_some()));
     let plot = move || {
-        stage.track();
+        // A memo that is only tracked, and never read, does not run.
+        stage.get();
         let tests = results.family.get()?.tests_so_far();
         let tests: Vec<&Test> = tests.iter().map(Arc::as_ref).collect();
         let figure = triples::figure(&tests, &current.get().unwrap_or_default())?;

@@ -2,7 +2,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { drop, numbers, settled, showView } from './harness.js';
 import { numbered, table } from './made.js';
-import { RESNET, assertRows, chooseClasses, command, dropFew, open, press, type, watchTasks } from './suite.js';
+import {
+  RESNET,
+  assertRows,
+  cancelOnSightOf,
+  chooseClasses,
+  command,
+  dropFew,
+  open,
+  press,
+  type,
+  watchTasks,
+} from './suite.js';
 
 const CLASSES = ['3', '4', '5', '8', '9'];
 const FLAGS = ['--points', '30'];
@@ -40,7 +51,7 @@ test('Triples and its null floor agree with the command', async (t) => {
 
   await press(page, '4, 5 and 9');
   assert.equal(await page.innerText('.pair-name'), '4, 5 and 9');
-  assert.match(await page.innerText('.certificate'), /Against its pairs[^]*Ê of 4 and 9[^]*make the overlap/);
+  assert.match(await page.innerText('.certificate'), /make the overlap[^]*Against its pairs[^]*Ê of 4 and 9/);
   await page.getByRole('img', { name: 'Each triple against its strongest pair' }).focus();
   await page.keyboard.press('ArrowRight');
   const [pointed] = (await page.innerText('.readout')).split(':');
@@ -72,6 +83,17 @@ test('the spectrum agrees with the command, and is kept like the floor', async (
   assert.deepEqual(await tasks(), ['Triples']);
   await type(page, 'Dimensions', '3');
   assert.equal(await page.locator('[data-table]').count(), 0);
+});
+
+test('triples are plotted as they finish, and stay after a cancel', async (t) => {
+  const page = await open(t);
+  await showView(page, 'Triples');
+  await cancelOnSightOf(page, 'canvas');
+  assert.equal(await drop(page, [table({ classes: numbered(12) })]), 'done');
+  assert.match(await page.innerText('.finding'), /^Stopped at [1-9]\d* of 220 triples/);
+  assert.equal(await page.locator('canvas').count(), 1);
+  await press(page, 'Resume');
+  assert.equal(Object.keys(await numbers(page, 'triples')).length, 220);
 });
 
 test('triples take 3 to 30 classes, and fit a phone', async (t) => {
