@@ -27,9 +27,16 @@ def command(name: str, files: Sequence[Path], threads: int, *flags: str) -> Cost
     return Cost(time.perf_counter() - start)
 
 
-def page(drops: Iterable[Sequence[Path]], threads: int, settings: dict[str, str] | None = None) -> list[Cost]:
+def page(
+    drops: Iterable[Sequence[Path]], threads: int, settings: dict[str, str] | None = None, spectra: Sequence[int] = ()
+) -> list[Cost]:
     """From each drop to its verdicts, in one Chromium tab. Settings are named by their labels on the page."""
-    job = {"drops": [list(map(str, files)) for files in drops], "threads": threads, "settings": settings or {}}
+    job = {
+        "drops": [list(map(str, files)) for files in drops],
+        "threads": threads,
+        "settings": settings or {},
+        "spectra": spectra,
+    }
     printed = subprocess.check_output(["node", ROOT / "bench/page.js"], input=json.dumps(job), text=True)
     return [Cost(**cost) for cost in json.loads(printed)]
 

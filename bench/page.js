@@ -1,4 +1,5 @@
-// Times drops on the page. Reads a job as JSON from standard input, and prints a cost for each drop.
+// Times drops on the page. Reads a job as JSON from standard input, and prints a cost for each drop,
+// then for the spectrum of each number of classes.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -28,7 +29,7 @@ async function peakMegabytes(browser) {
   return Math.max(...statuses.map((status) => (Number(status.match(/VmHWM:\s*(\d+)/)?.[1] ?? 0) * 1024) / 1e6));
 }
 
-const { drops, threads, settings } = await json(process.stdin);
+const { drops, threads, settings, spectra } = await json(process.stdin);
 const browser = await launch();
 const page = await openPage(browser, await serve(), { threads });
 // The settings appear once there is data.
@@ -45,6 +46,18 @@ for (const files of drops) {
   await page.evaluate(startStopwatch);
   await give(page, files);
   costs.push({ seconds: await page.evaluate(() => window.stopwatch), megabytes: await peakMegabytes(browser) });
+}
+if (spectra.length) {
+  await page.getByRole('tab', { name: 'Triples' }).click();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+}
+for (const classes of spectra) {
+  const boxes = await page.getByRole('group', { name: 'Classes of the spectrum' }).getByRole('checkbox').all();
+  for (const box of boxes.slice(0, classes)) await box.check();
+  const start = performance.now();
+  await page.getByRole('button', { name: 'Measure the spectrum' }).click();
+  await page.waitForSelector(`[data-table=spectrum] [data-row="${classes}"]`, { timeout: 1_800_000 });
+  costs.push({ seconds: (performance.now() - start) / 1000, megabytes: await peakMegabytes(browser) });
 }
 await browser.close();
 console.log(JSON.stringify(costs));

@@ -10,7 +10,6 @@ from sklearn.decomposition import PCA
 
 RESNET = ROOT / "www/samples/resnet18.npz"
 RUN = ROOT / "www/samples/mlp_run"
-DIGITS = "0,1,2,3,4,5,6,7,8,9"
 
 
 def baseline(scratch: Path, path: Path, layer: str, dims: int, size: int, sets: list[tuple[int, ...]], b: int) -> float:
@@ -43,8 +42,12 @@ def run(scratch: Path) -> None:
         ("depth, 5 layers", "depth", RESNET, ()),
         ("training, 3 layers at 4 epochs", "training", RUN, ()),
         ("120 triples, with the null floor", "triples", RESNET, last),
-        ("spectrum of 5 classes, B = 99", "spectrum", RESNET, last),
-        ("spectrum of 10 classes, B = 19", "spectrum", RESNET, (*last, "--classes", DIGITS)),
         ("one pair with the density offset", "pairs", RESNET, (*last, "--classes", "4,9", "--density-offset")),
     ):
         measure.row(title, f"{measure.command(command, [path], 2, *words).seconds:.1f}")
+
+    measure.table("The spectrum of ResNet-18's layer4, on 2 threads", "Classes", "Command", "Chromium", "Peak")
+    counts = 5, 10
+    for count, browser in zip(counts, measure.page([[RESNET]], 2, spectra=counts)[1:], strict=True):
+        native = measure.command("spectrum", [RESNET], 2, *last, "--classes", ",".join(map(str, range(count))))
+        measure.row(str(count), f"{native.seconds:.1f} s", f"{browser.seconds:.1f} s", browser.memory())
