@@ -3,10 +3,11 @@
 use crate::Error;
 use crate::watch::{Meter, Watch};
 use eulerscope_files::Dataset;
-use eulerscope_types::Stage;
+use eulerscope_types::{Note, Scaling, Stage};
 
 /// Layers whose largest entry has a binary exponent past this are rescaled, so that fourth powers stay in range.
 const MODERATE_EXPONENT: i32 = 100;
+const NEARLY_ALL: f64 = 0.9;
 
 pub struct Census {
     /// The rows that hold NaN or infinity, ascending.
@@ -14,6 +15,8 @@ pub struct Census {
     /// Of each feature, over the other rows, and in `unit`s.
     pub means: Vec<f64>,
     pub variances: Vec<f64>,
+    /// The row with the largest entry, and its squared distance from the means over the number of rows.
+    extreme_row: (usize, f64),
     /// The power of two by which entries are divided; 1 for all but extreme layers.
     pub unit: f64,
 }
@@ -46,6 +49,7 @@ impl Census {
         let mut means = vec![0.0; reading.layers[layer].features];
         let mut variances = means.clone();
         let (mut bad_rows, mut count, mut largest, per_unit) = (Vec::new(), 0.0, 0.0f64, 1.0 / unit);
+        let mut extreme = (0, Vec::new());
         let all_rows: Vec<usize> = (0..reading.rows).collect();
         dataset.read_rows(layer, &all_rows, &mut |fraction| meter.reach(fraction), &mut |row, values| {
             visit(row, values);
@@ -54,6 +58,10 @@ impl Census {
             let magnitude = f64::from_bits((high as u64) << 32);
             if !magnitude.is_finite() {
                 return bad_rows.push(row);
+            }
+            if magnitude > largest {
+                extreme.0 = row;
+                values.clone_into(&mut extreme.1);
             }
             (largest, count) = (largest.max(magnitude), count + 1.0);
             // Welford's update, which leaves a constant feature exactly without variance.
@@ -65,16 +73,26 @@ impl Census {
             }
         })?;
         variances.iter_mut().for_each(|squares| *squares /= f64::max(count, 1.0));
-        Ok((Self { bad_rows, means, variances, unit }, largest))
+        let distance_sq: f64 =
+            extreme.1.iter().zip(&means).map(|(value, mean)| (value * per_unit - mean).powi(2)).sum();
+        Ok((Self { bad_rows, means, variances, extreme_row: (extreme.0, distance_sq / count), unit }, largest))
     }
 
     pub fn is_constant(&self) -> bool {
         self.variances.iter().all(|&variance| variance == 0.0)
     }
 
-    /// The feature that holds most of the variance, if one does, and its share.
-    pub fn dominant_feature(&self) -> Option<(usize, f64)> {
+    /// A note on the row, or else the feature, that holds most of the variance.
+    pub fn imbalance(&self, scaling: Scaling, dims: usize) -> Option<Note> {
         let total: f64 = self.variances.iter().sum();
-        self.variances.iter().map(|variance| variance / total).enumerate().find(|&(_, share)| share > 0.5)
+        let (row, share) = (self.extreme_row.0, self.extreme_row.1 / total);
+        if share > NEARLY_ALL && scaling != Scaling::Unit {
+            return Some(Note::DominantRow { row, share });
+        }
+        // Among a few columns, it is usual for one to hold half.
+        let most = if self.variances.len() > dims { 0.5 } else { NEARLY_ALL };
+        let (feature, share) =
+            self.variances.iter().map(|variance| variance / total).enumerate().find(|f| f.1 > most)?;
+        (scaling == Scaling::None && self.variances.len() > 1).then_some(Note::DominantFeature { feature, share })
     }
 }

@@ -6,12 +6,15 @@ use crate::survey::Survey;
 use crate::watch::{Meter, Watch};
 use crate::{Error, Input};
 use eulerscope_files::Dataset;
-use eulerscope_types::{Choice, Reading, Settings, Stage};
+use eulerscope_types::{Choice, LayerReport, LayerRequest, Reading, Settings, Stage};
 
 pub struct Session {
     pub(crate) dataset: Dataset,
     pub(crate) survey: Survey,
     pub(crate) cache: Cache,
+    /// The layers last scanned for triples, all with one choice of classes and settings. The null floor needs every
+    /// one of them, and the cache may not hold so many.
+    pub(crate) scans: Vec<(LayerRequest, LayerReport)>,
 }
 
 impl Session {
@@ -20,7 +23,7 @@ impl Session {
         let dataset = Dataset::open(inputs, choices, &mut |fraction| meter.reach(fraction))?;
         let skip_bad_rows = choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_)));
         let survey = Survey::new(skip_bad_rows == Some(&Choice::SkipBadRows(true)));
-        Ok(Self { dataset, survey, cache: Cache::default() })
+        Ok(Self { dataset, survey, cache: Cache::default(), scans: Vec::new() })
     }
 
     pub fn reading(&self) -> &Reading {

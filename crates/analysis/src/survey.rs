@@ -7,7 +7,7 @@ use crate::repeats::Fingerprints;
 use crate::watch::Watch;
 use eulerscope_core::sample;
 use eulerscope_files::Dataset;
-use eulerscope_types::{Note, Sample, Scaling, Settings};
+use eulerscope_types::{Note, Sample, Settings};
 use std::collections::HashMap;
 
 /// What is known of a data set's rows. Each layer is passed over once, when it is first needed.
@@ -35,14 +35,20 @@ impl Survey {
         let mut usable = vec![true; dataset.reading().rows];
         if self.skip_bad_rows {
             for other in 0..dataset.reading().layers.len() {
-                self.look_at(dataset, other, watch)?;
-                self.censuses[&other].bad_rows.iter().for_each(|&row| usable[row] = false);
+                // A layer that is unreadable or wholly bad is refused in its own turn, and spares the others.
+                if self.look_at(dataset, other, watch) == Err(Error::Cancelled) {
+                    return Err(Error::Cancelled);
+                }
+                let bad_rows = self.censuses.get(&other).map_or(&[][..], |census| &census.bad_rows);
+                if bad_rows.len() < usable.len() {
+                    bad_rows.iter().for_each(|&row| usable[row] = false);
+                }
             }
             let left_out = usable.iter().filter(|&&usable| !usable).count();
             notes.extend((left_out > 0).then_some(Note::SkippedBadRows { left_out }));
         }
         let census = &self.censuses[&layer];
-        if !self.skip_bad_rows && !census.bad_rows.is_empty() {
+        if census.bad_rows.iter().any(|&row| usable[row]) {
             let count = census.bad_rows.len();
             notes.extend((count < usable.len()).then_some(Note::BadRows { count }));
             return Err(not_finite(dataset, layer, &census.bad_rows));
@@ -57,9 +63,7 @@ impl Survey {
             surplus.iter().for_each(|&row| usable[row] = false);
             notes.extend((!surplus.is_empty()).then_some(Note::RepeatedRows { left_out: surplus.len() }));
         }
-        if dataset.scaling(layer) == Scaling::None && census.means.len() > settings.dims {
-            notes.extend(census.dominant_feature().map(|(feature, share)| Note::DominantFeature { feature, share }));
-        }
+        notes.extend(census.imbalance(dataset.scaling(layer), settings.dims));
         let rows: Vec<usize> = (0..usable.len()).filter(|&row| usable[row]).collect();
         if rows.is_empty() {
             return Err(Error::Refused("Every row holds NaN or infinity in some layer.".into()));

@@ -67,7 +67,7 @@ pub struct Depth {
     #[command(flatten)]
     pub files: Files,
     /// The checkpoint whose layers to follow [default: the last]
-    #[arg(long, value_name = "NAME", conflicts_with = "layer")]
+    #[arg(long, value_name = "NAME")]
     pub checkpoint: Option<String>,
     #[command(flatten)]
     pub folds: Folds,

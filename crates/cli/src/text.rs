@@ -38,7 +38,7 @@ fn remedy(note: &Note) -> String {
         Note::BadRows { .. } => " Add --skip-bad-rows.".into(),
         Note::DominantFeature { .. } => " Try --scale zscore or --scale unit.".into(),
         Note::TooFewRelabelings { needed: Some(needed), .. } => format!(" Add --relabelings {needed}."),
-        Note::TooFewFolds { .. } | Note::SmallFolds { .. } => " Set them with --folds.".into(),
+        Note::TooFewFolds { .. } | Note::SmallFolds { .. } => " --folds sets their number.".into(),
         _ => String::new(),
     }
 }

@@ -224,3 +224,14 @@ fn the_reference_cases_come_through_as_tables() {
         assert_eq!(found["profile"], expected["profile"], "{name}");
     }
 }
+
+#[test]
+fn no_step_crosses_checkpoints_unasked() {
+    let depth = |extra: &[&str]| {
+        let words = [RUN, "--layer", "fc1", "--layer", "fc2", "--classes", "4,9", "--points", "5"];
+        names(&json_of("depth", &[&words[..], extra].concat())["layers"], "name")
+    };
+    assert_eq!(depth(&[]), ["epoch_10/fc1", "epoch_10/fc2"]);
+    assert_eq!(depth(&["--checkpoint", "epoch_1"]), ["epoch_1/fc1", "epoch_1/fc2"]);
+    assert!(refusal_of("compare", &[&format!("{RUN}/epoch_0.npz"), RUN]).contains("several checkpoints"));
+}

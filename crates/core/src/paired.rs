@@ -52,7 +52,8 @@ pub fn judge<'a>(family: impl Iterator<Item = &'a mut Paired>, settings: &Settin
         };
         pairs += usize::from(member.verdict == Trend::NotCertified && member.p == Some(least));
     }
-    (pairs > 0).then(|| Note::TooFewFolds { pairs, together: least_together(least, p_values.len(), settings) })
+    let together = Some(least_together(least, p_values.len(), settings)).filter(|&count| count <= p_values.len());
+    (pairs > 0).then_some(Note::TooFewFolds { pairs, together })
 }
 
 /// Whether either certifiably moved while the other went the opposite way.

@@ -76,7 +76,9 @@ fn p_values_count_equal_masses_on_both_sides() {
 fn untestable_clouds_say_why() {
     let cause = |(test, _): (Test, _)| (test.untestable, test.quotient, test.p_down);
     assert_eq!(cause(on_a_line(&[0.0, 1.0, 2.0, 3.0], None, 0)), (Some(Untestable::NoRelabelings), None, None));
-    assert_eq!(cause(on_a_line(&[0.0, 1.0, 2.0, 3.0], Some(0.1), 9)), (Some(Untestable::NoNullMass), None, None));
+    for r_max in [0.1, 1e-300] {
+        assert_eq!(cause(on_a_line(&[0.0, 1.0, 2.0, 3.0], Some(r_max), 9)), (Some(Untestable::NoNullMass), None, None));
+    }
 }
 
 #[test]
@@ -148,7 +150,7 @@ fn eight_folds_pass_none_or_at_least_eight_of_45() {
         let note = paired::judge(family.iter_mut(), &Settings::default());
         (family.iter().filter(|pair| pair.verdict == Trend::Decreased).count(), note)
     };
-    assert_eq!((judged(7), judged(8)), ((0, Some(Note::TooFewFolds { pairs: 7, together: 8 })), (8, None)));
+    assert_eq!((judged(7), judged(8)), ((0, Some(Note::TooFewFolds { pairs: 7, together: Some(8) })), (8, None)));
 }
 
 #[test]
@@ -175,4 +177,11 @@ fn a_falsifier_needs_every_condition() {
     assert!(!is(0.29, &pairs(0.15, Verdict::Separated)) && !is(0.19, &pairs(0.01, Verdict::Separated)));
     assert!(!is(0.9, &pairs(0.16, Verdict::Separated)) && !is(0.9, &pairs(0.1, Verdict::Withheld)));
     assert_eq!(dominance::ratio(Some(0.0), Some(0.0)), None);
+}
+
+#[test]
+fn five_folds_can_certify_nothing() {
+    let mut change = paired::test(vec![1.0; 5], vec![0.0; 5]);
+    let note = paired::judge([&mut change].into_iter(), &Settings { folds: 5, ..Settings::default() });
+    assert_eq!((change.verdict, note), (Trend::NotCertified, Some(Note::TooFewFolds { pairs: 1, together: None })));
 }

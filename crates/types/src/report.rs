@@ -69,15 +69,20 @@ pub enum Note {
         feature: usize,
         share: f64,
     },
+    /// One row holds most of the variance.
+    DominantRow {
+        row: usize,
+        share: f64,
+    },
     /// The adjustment held back tests whose p-value is already the least that B allows.
     TooFewRelabelings {
         tests: usize,
         needed: Option<usize>,
     },
-    /// The adjustment held back pairs at the least p that F allows, where only so many can pass `together`.
+    /// The adjustment held back pairs at the least p that F allows, where only so many can pass `together`, if any.
     TooFewFolds {
         pairs: usize,
-        together: usize,
+        together: Option<usize>,
     },
     /// Pairs whose classes are too small to be cut into folds.
     SmallFolds {

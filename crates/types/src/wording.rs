@@ -87,17 +87,30 @@ impl Display for Note {
             Self::ShuffledLabels => {
                 f.write_str("This is the control: the labels were shuffled, so any finding is false.")
             }
-            Self::TooFewFolds { pairs, together } => write!(
+            Self::DominantRow { row, share } => write!(
                 f,
-                "The adjustment holds back {} at the least p that the folds allow: it passes none, or at least \
-                 {together}. More folds lower that p.",
-                counted(pairs, "pair")
+                "Row {row} alone holds {:.0}% of the variance, and can hide the rest from the projection. Check it \
+                 for a fill value or an overflow.",
+                100.0 * share
             ),
+            Self::TooFewFolds { pairs, together } => {
+                write!(
+                    f,
+                    "The adjustment holds back {} at the least p that the folds allow: ",
+                    counted(pairs, "pair")
+                )?;
+                match together {
+                    Some(together) => write!(f, "it passes none, or at least {together}. More folds lower that p."),
+                    None => f.write_str("with so few folds, no change can be certified."),
+                }
+            }
             Self::SmallFolds { pairs } => write!(
                 f,
-                "{} cannot be tested: a fold needs {} rows of each class. Fewer folds are larger.",
+                "{} cannot be tested: a fold needs {size} points of each class. It takes 6 folds to reach a p under \
+                 0.05, and so {} rows a class.",
                 counted(pairs, "pair"),
-                FOLD_SIZES.start()
+                6 * FOLD_SIZES.start(),
+                size = FOLD_SIZES.start(),
             ),
             Self::TooFewRelabelings { tests, needed } => {
                 write!(f, "The adjustment holds back {} at the least p that B allows. ", counted(tests, "test"))?;

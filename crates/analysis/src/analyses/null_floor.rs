@@ -23,14 +23,14 @@ impl Session {
     /// The seeds of the shuffled null take the layers in turn.
     pub fn null_floor(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<NullFloor, Error> {
         let settings = &request.settings;
-        let unscanned =
-            |name: &&String| self.layer(name).is_ok_and(|layer| self.cache.run(layer, settings).tests.is_empty());
-        let unscanned: Vec<&String> = request.layers.iter().filter(unscanned).collect();
-        let parts = Parts::new(watch, SCAN_COST * unscanned.len() as f64 + 2.0 * SEEDS as f64);
+        let known =
+            |name: &String| self.scans.iter().find(|scan| scan.0 == request.of(name)).map(|scan| scan.1.clone());
+        let known: Vec<_> = request.layers.iter().map(known).collect();
+        let unscanned = known.iter().filter(|report| report.is_none()).count();
+        let parts = Parts::new(watch, SCAN_COST * unscanned as f64 + 2.0 * SEEDS as f64);
         let (mut layers, mut sizes) = (Vec::new(), Vec::new());
-        for name in &request.layers {
-            let cost = if unscanned.contains(&name) { SCAN_COST } else { 0.0 };
-            let report = self.triples(&request.of(name), &parts.next(cost))?;
+        for (name, known) in request.layers.iter().zip(known) {
+            let report = known.map_or_else(|| self.triples(&request.of(name), &parts.next(SCAN_COST)), Ok)?;
             let with_ratio = report.tests.iter().filter(|test| test.ratio.is_some());
             sizes.extend(with_ratio.flat_map(|test| &test.sizes).map(|&size| size as f64));
             layers.extend(report.ratios.as_ref().and_then(|ratios| ratios.median).map(|median| (name.clone(), median)));

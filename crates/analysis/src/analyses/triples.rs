@@ -37,6 +37,10 @@ impl Session {
             Ok(tests)
         })?;
         report.ratios = Some(dominance::summary(&report.tests.iter().map(|test| test.ratio).collect::<Vec<_>>()));
+        self.scans.retain(|(other, _)| {
+            other.layer != request.layer && (&other.classes, &other.settings) == (&request.classes, &request.settings)
+        });
+        self.scans.push((request.clone(), report.clone()));
         Ok(report)
     }
 }

@@ -160,3 +160,20 @@ fn a_layer_without_labels_has_a_scatter_plot() {
     let magnitudes: Vec<f64> = scatter.points.as_flattened().iter().map(|x| (x.abs() * 1e9).round() / 1e9).collect();
     assert_eq!(magnitudes, [2.0, 0.0, 2.0, 0.0, 0.0, 1.0, 0.0, 1.0]);
 }
+
+#[test]
+fn a_wild_row_or_a_wide_column_among_few_is_noted() {
+    let (rows, labels) = blobs(2);
+    let filled = mapped(&rows, |row, _, x| if row == 7 { 9.97e36 } else { x });
+    assert!(matches!(analysed(&filled, &labels, &[]).notes[..], [Note::DominantRow { row: 7, .. }]));
+    let narrow: Vec<Vec<f64>> = rows.iter().map(|row| vec![row[0], 1e4 * row[2]]).collect();
+    assert!(matches!(analysed(&narrow, &labels, &[]).notes[..], [Note::DominantFeature { feature: 1, .. }]));
+}
+
+#[test]
+fn a_wholly_bad_layer_takes_no_rows_from_the_others() {
+    let (rows, labels) = blobs(2);
+    let mut session = session(&[&rows, &mapped(&rows, |_, _, _| f64::NAN)], &labels, &[Choice::SkipBadRows(true)]);
+    assert_eq!(pairs(&mut session, "fc1", &[], &Settings::default()).tests[0].sizes, [30, 30]);
+    assert!(pairs(&mut session, "fc2", &[], &Settings::default()).error.unwrap().contains("and 40 more"));
+}

@@ -21,6 +21,11 @@ pub fn compare(arguments: &Compare) -> Result<()> {
     });
     for (side, path) in [(&before, &arguments.before), (&after, &arguments.after)] {
         ensure!(!side.is_empty(), "{} has no layer with a row for each label.", path.display());
+        let one_checkpoint = side.iter().all(|layer| layer.checkpoint == side[0].checkpoint);
+        let in_full = |name: &String| reading.layers.iter().any(|layer| layer.name == *name);
+        let named_in_full = arguments.after_layer.iter().any(in_full) && arguments.common.layer.iter().all(in_full);
+        let advice = "Give one on each side, or use `eulerscope training`.";
+        ensure!(one_checkpoint || named_in_full, "{} holds several checkpoints. {advice}", path.display());
     }
     let steps = matched(&before, &after, &arguments.common.layer, arguments.after_layer.as_ref())?;
     run(work, steps)

@@ -13,12 +13,16 @@ const KEY: &str = "Figures are means over the pairs, or medians under Reach. `--
 pub fn run(arguments: &args::Depth) -> Result<()> {
     let defaults = Settings { folds: arguments.folds.folds, ..Settings::default() };
     let mut work = Work::start(&arguments.files.files, &arguments.common, defaults)?;
-    if arguments.common.layer.is_empty() {
-        let layers = &work.session.reading().layers;
-        let checkpoint = arguments.checkpoint.clone().or_else(|| layers.last()?.checkpoint.clone());
-        work.request.layers = layers.iter().filter(|l| l.checkpoint == checkpoint).map(|l| l.name.clone()).collect();
-        ensure!(!work.request.layers.is_empty(), "There is no such checkpoint. `eulerscope inspect` lists the layers.");
-    }
+    let layers = &work.session.reading().layers;
+    let checkpoint = arguments.checkpoint.as_ref().or_else(|| layers.iter().rev().find_map(|l| l.checkpoint.as_ref()));
+    let is_known = checkpoint.is_none() || layers.iter().any(|layer| layer.checkpoint.as_ref() == checkpoint);
+    ensure!(is_known, "There is no such checkpoint. `eulerscope inspect` lists the layers.");
+    // A step in depth must not also be one in time, unless the user named the layers in full.
+    let elsewhere = layers.iter().filter(|layer| layer.checkpoint.is_some() && layer.checkpoint.as_ref() != checkpoint);
+    let unwanted: Vec<&String> =
+        elsewhere.map(|layer| &layer.name).filter(|name| !arguments.common.layer.contains(name)).collect();
+    work.request.layers.retain(|name| !unwanted.contains(&name));
+    ensure!(!work.request.layers.is_empty(), "That checkpoint has no such layer. Choose another with --checkpoint.");
     let depth = work.session.depth(&work.request, &work.terminal)?;
     work.show(|| print(&depth))?;
     work.finish(&depth, depth.layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])

@@ -30,7 +30,9 @@ impl Sites {
     pub fn new(cloud: &Cloud, offsets: &[f64], grid: Grid) -> Self {
         assert!(cloud.points().len() <= MAX_POINTS, "a cloud has at most {MAX_POINTS} points");
         let largest = offsets.iter().copied().fold(0.0, f64::max);
-        let exponent = (grid.r_max.max(largest.sqrt()).to_bits() >> 52) as i32 - 1023;
+        // However small the grid, no coordinate may overflow.
+        let extent = cloud.points().iter().flatten().fold(0.0, |extent, x| x.abs().max(extent));
+        let exponent = (grid.r_max.max(largest.sqrt()).max(extent * 2f64.powi(-400)).to_bits() >> 52) as i32 - 1023;
         let scale = 2f64.powi((R_MAX_EXPONENT - exponent).clamp(-1000, 1000));
         let quantum = 2f64.powi(-FRACTION_BITS);
         let mut sites: Vec<(Point, f64)> = Vec::new();
