@@ -13,7 +13,8 @@ const BYTES_KEPT: usize = 64 << 20;
 #[derive(Default)]
 pub struct Run {
     pub tests: Tests,
-    pub folds: HashMap<Key, Vec<FoldValues>>,
+    /// By the number of folds.
+    pub folds: HashMap<usize, HashMap<Key, Vec<FoldValues>>>,
 }
 
 #[derive(Default)]
@@ -24,14 +25,14 @@ pub struct Cache {
 
 impl Cache {
     pub fn run(&mut self, layer: usize, settings: &Settings) -> &mut Run {
-        // The first two only bear on the verdicts, which are not kept. The others are part of each job's key.
-        let Settings { fdr, adjustment, relabelings, fold_relabelings, .. } = Settings::default();
-        let key = (layer, Settings { fdr, adjustment, relabelings, fold_relabelings, ..settings.clone() });
+        // The first two only bear on the verdicts, which are not kept. The others are keys within a run.
+        let Settings { fdr, adjustment, relabelings, folds, fold_relabelings, .. } = Settings::default();
+        let key = (layer, Settings { fdr, adjustment, relabelings, folds, fold_relabelings, ..settings.clone() });
         let known = self.runs.iter().position(|(other, _)| *other == key).map(|place| self.runs.remove(place));
         let mut bytes = 0;
         let latest_that_fit = self.runs.iter().rev().take_while(|(_, run)| {
             bytes += run.tests.values().map(test_bytes).sum::<usize>();
-            bytes += run.folds.values().map(|folds| size_of_val(&folds[..])).sum::<usize>();
+            bytes += run.folds.values().flat_map(HashMap::values).map(|folds| size_of_val(&folds[..])).sum::<usize>();
             bytes <= BYTES_KEPT
         });
         let dropped = self.runs.len() - latest_that_fit.count();

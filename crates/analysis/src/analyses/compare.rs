@@ -97,7 +97,8 @@ impl Session {
         drawn.iter_mut().for_each(|class| class.rows.truncate(most));
         // However the rows were drawn, folds are of equal size.
         let in_folds = &Settings { sample: Sample::First, relabelings: settings.fold_relabelings, ..settings.clone() };
-        let (jobs, finished) = (sets_of(2, &drawn, in_folds), &mut self.cache.run(index, settings).folds);
+        let (jobs, finished) =
+            (sets_of(2, &drawn, in_folds), self.cache.run(index, settings).folds.entry(settings.folds).or_default());
         let runner = Runner { settings: in_folds, load: &|watch| layer.load(&drawn, watch) };
         runner.complete(
             &jobs,

@@ -28,9 +28,11 @@ impl Session {
         let known: Vec<_> = request.layers.iter().map(known).collect();
         let unscanned = known.iter().filter(|report| report.is_none()).count();
         let parts = Parts::new(watch, SCAN_COST * unscanned as f64 + 2.0 * SEEDS as f64);
-        let (mut layers, mut sizes) = (Vec::new(), Vec::new());
+        let (mut layers, mut sizes, mut dims) = (Vec::new(), Vec::new(), 1);
         for (name, known) in request.layers.iter().zip(known) {
             let report = known.map_or_else(|| self.triples(&request.of(name), &parts.next(SCAN_COST)), Ok)?;
+            // Fewer than the settings ask for, where the layers have no more.
+            dims = report.tests.iter().filter_map(|test| Some(test.projection.as_ref()?.dims)).fold(dims, usize::max);
             let with_ratio = report.tests.iter().filter(|test| test.ratio.is_some());
             sizes.extend(with_ratio.flat_map(|test| &test.sizes).map(|&size| size as f64));
             layers.extend(report.ratios.as_ref().and_then(|ratios| ratios.median).map(|median| (name.clone(), median)));
@@ -43,7 +45,7 @@ impl Session {
         let mut gaussian = Vec::new();
         for seed in 0..SEEDS {
             let mut stream = Stream::new(settings.seed, "gaussian null", &[&seed.to_string()]);
-            let rows = (0..CLASSES * points).map(|_| (0..settings.dims).map(|_| stream.normal()).collect());
+            let rows = (0..CLASSES * points).map(|_| (0..dims).map(|_| stream.normal()).collect());
             let loaded = Loaded { rows: Rows::made(rows), layer_axes: None };
             // The user's largest radius is in the layers' unit, which means nothing here.
             let runner = Runner { settings: &Settings { r_max: None, ..settings.clone() }, load: &|_| Ok(&loaded) };

@@ -85,3 +85,13 @@ fn a_spectrum_takes_five_classes_unless_told_and_ten_at_most() {
         [Ok(4), Ok(9), Err("A spectrum takes from 2 to 10 classes, not 11.".into())]
     );
 }
+
+#[test]
+fn the_gaussian_null_has_no_more_dimensions_than_the_layer() {
+    let (rows, labels) = blobs(4);
+    let mut session = session(&[&rows.iter().map(|row| row[..2].to_vec()).collect::<Vec<_>>()], &labels, &[]);
+    let mut at = |dims| {
+        session.null_floor(&series(&["fc1"], &[], &Settings { dims, ..Settings::for_triples() }), &Quiet).unwrap()
+    };
+    assert_eq!(at(4).gaussian, at(2).gaussian);
+}
