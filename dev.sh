@@ -12,7 +12,7 @@ cd "$(dirname "$0")"
 MICROMAMBA=2.3.3-0
 RUST=1.96.0
 PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
-PACKAGES="$PACKAGES binaryen=121 nodejs=22 python=3.12"
+PACKAGES="$PACKAGES binaryen=121 nodejs=22.22.3 python=3.12.15"
 PREFIX=$PWD/.toolchain
 
 fail() {

@@ -12,30 +12,40 @@ RESNET = ROOT / "www/samples/resnet18.npz"
 RUN = ROOT / "www/samples/mlp_run"
 
 
-def baseline(scratch: Path, path: Path, layer: str, dims: int, size: int, sets: list[tuple[int, ...]], b: int) -> float:
-    """GUDHI's mean time for a test of the first rows of each set, in the layer's projection."""
+def clouds(scratch: Path, path: Path, layer: str, dims: int, size: int, sets: list[tuple[int, ...]]) -> list[Path]:
+    """The first rows of each set of classes, in the layer's projection."""
     archive = np.load(path)
     cloud, labels = PCA(dims, svd_solver="full").fit_transform(archive[layer].astype(float)), archive["labels"]
-    clouds = ([cloud[labels == c][:size] for c in classes] for classes in sets)
-    return float(np.mean([gudhi_seconds(write_cloud(scratch / "cloud.csv", parts), b) for parts in clouds]))
+    return [write_cloud(scratch / f"{at}.csv", [cloud[labels == c][:size] for c in s]) for at, s in enumerate(sets)]
 
 
-def run(scratch: Path) -> None:
+def compared(work: str, theirs: float, ours: float) -> None:
+    measure.row(work, f"{theirs:.0f} s", f"{ours:.1f} s", f"{theirs / ours:.0f}")
+
+
+def against_gudhi(scratch: Path) -> None:
     measure.table("Triples and folds, on 1 core", "Work", "GUDHI", "Command", "Times GUDHI")
     same_rows = "--sample", "first", "--projection", "layer"
     pairs: list[tuple[int, ...]] = [(a, b) for a in range(10) for b in range(a)]
     triples: list[tuple[int, ...]] = [(*pair, c) for pair in pairs for c in range(pair[1])]
 
-    flags = "--layer", "layer2", "--relabelings", "49", "--no-floor", *same_rows
-    theirs = len(triples) * baseline(scratch, RESNET, "layer2", 4, 200, triples[::4], 49)
-    ours = measure.command("triples", [RESNET], 1, *flags).seconds
-    measure.row("120 triples of ResNet-18's layer2, B = 49", f"{theirs:.0f} s", f"{ours:.1f} s", f"{theirs / ours:.0f}")
+    # The top floor of three classes is their test, without the pairs and the refinement that a scan adds.
+    some = clouds(scratch, RESNET, "layer2", 4, 200, triples[::4])
+    theirs = sum(gudhi_seconds(cloud, 49) for cloud in some)
+    ours = sum(measure.command("spectrum", [cloud], 1, "--relabelings", "49").seconds for cloud in some)
+    compared(f"{len(some)} triples of ResNet-18's layer2, B = 49", theirs, ours)
+    scan = measure.command("triples", [RESNET], 1, "--layer", "layer2", "--relabelings", "49", "--no-floor", *same_rows)
+    compared("the whole scan, against GUDHI's 120 triples alone", theirs * len(triples) / len(some), scan.seconds)
 
     sides = [RUN / "epoch_0.npz", RUN / "epoch_10.npz"]
-    theirs = sum(8 * len(pairs) * baseline(scratch, side, "fc3", 5, 100, pairs[::2], 19) for side in sides)
+    times = [gudhi_seconds(cloud, 19) for side in sides for cloud in clouds(scratch, side, "fc3", 5, 100, pairs[::2])]
+    folds = 8 * len(pairs) * len(sides)
     ours = measure.command("compare", sides, 1, "--layer", "fc3", *same_rows).seconds
-    measure.row("720 folds of an MLP's fc3, B = 19", f"{theirs:.0f} s", f"{ours:.1f} s", f"{theirs / ours:.0f}")
+    compared(f"{folds} folds of an MLP's fc3, B = 19", folds * float(np.mean(times)), ours)
 
+
+def run(scratch: Path) -> None:
+    against_gudhi(scratch)
     measure.table("Whole analyses of the samples, in the command on 2 threads", "Work", "Seconds")
     last = "--layer", "layer4"
     for title, command, path, words in (
