@@ -5,8 +5,7 @@ use crate::changes::{self, Change, Loaded};
 use crate::files::Picked;
 use crate::message_of;
 use crate::state::{Activity, App};
-use crate::tab::Tab;
-use eulerscope_types::{Dataset, FileKey, Reply, Settings, Task};
+use eulerscope_types::{Dataset, FileKey, Reply, Settings, Tab, Task};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
@@ -29,6 +28,23 @@ impl App {
             self.changes.write_value().push(Change::Drop(self.engine.register(picked)));
             self.apply_changes().await
         });
+    }
+
+    /// Drops files that an engine made, and opens them in a view.
+    pub fn open_made(self, files: Vec<eulerscope_types::MadeFile>, tab: Tab) {
+        self.drop_when_ready(async move { files.iter().map(crate::files::made).collect() });
+        self.show(tab);
+    }
+
+    /// Opens a toy data set in a view.
+    pub fn open_toy(self, toy: eulerscope_types::Toy, tab: Tab) {
+        self.drop_when_ready(async move {
+            match self.run(Dataset::default(), Task::Learn(eulerscope_types::LearnTask::File(toy))).await? {
+                Reply::Made(files) => files.iter().map(crate::files::made).collect(),
+                _ => Err(WRONG_REPLY.into()),
+            }
+        });
+        self.show(tab);
     }
 
     pub fn change(self, change: Change) {
@@ -104,7 +120,8 @@ impl App {
         self.running.set(None);
     }
 
-    fn begin(self, activity: Activity, work: impl Future<Output = Result<(), String>> + 'static) {
+    /// Gives up the work in hand for this. Its error becomes the failure on screen.
+    pub fn begin(self, activity: Activity, work: impl Future<Output = Result<(), String>> + 'static) {
         self.stop();
         self.failure.set(None);
         self.activity.set(activity);
@@ -159,6 +176,9 @@ impl App {
             for settings in [self.pair_settings, self.triple_settings] {
                 settings.update(|settings| (settings.r_max, settings.shuffle_labels) = (None, false));
             }
+        }
+        if let Some(saved) = loaded.reading.saved.as_ref().filter(|_| replaced) {
+            self.set_view(saved.view.clone());
         }
         self.answers.clear();
         self.results.family.set(None);

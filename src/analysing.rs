@@ -3,8 +3,7 @@
 use crate::changes::Loaded;
 use crate::family::Family;
 use crate::state::App;
-use crate::tab::Tab;
-use eulerscope_types::{Dataset, Event, LayerReport, LayerRequest, Note, Reply, Task};
+use eulerscope_types::{Dataset, Event, LayerReport, LayerRequest, Note, Reply, Tab, Task};
 use leptos::prelude::*;
 
 pub const WRONG_REPLY: &str = "The engine answered another question than it was asked. Reloading the page may help.";
@@ -55,13 +54,13 @@ impl App {
                     results.family.set(Some(Family::new(classes, *self.tab.get_untracked().classes().start())));
                 }
             }
-            Event::Layer(_) | Event::Compared(_) | Event::Swept(_) => {}
             Event::Tested(test, evidence) => {
                 if let Some(family) = results.family.get_untracked() {
                     family.record(*test, Some(*evidence));
                     *results.tested.write() += 1;
                 }
             }
+            _ => {}
         }
     }
 

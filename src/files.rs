@@ -91,3 +91,7 @@ pub async fn fetched(names: &[&str]) -> Result<Vec<Picked>, JsValue> {
     }
     Ok(picked)
 }
+
+pub fn made(eulerscope_types::MadeFile { name, bytes }: &eulerscope_types::MadeFile) -> Result<Picked, JsValue> {
+    Ok(File::new_with_u8_array_sequence(&Array::of1(&js_sys::Uint8Array::from(&bytes[..])), name)?.into())
+}

@@ -1,6 +1,6 @@
 //! The one-click samples in `www/samples`.
 
-use crate::tab::Tab;
+use eulerscope_types::Tab;
 
 pub struct Sample {
     pub files: &'static [&'static str],

@@ -4,9 +4,13 @@ use crate::answers::Answers;
 use crate::changes::{Change, Loaded};
 use crate::engine::Engine;
 use crate::family::Family;
-use crate::tab::Tab;
+use crate::lab::Lab;
+use crate::learn::Learn;
+use crate::saved::Saved;
 use eulerscope_report::{by_overlap, triples::by_ratio};
-use eulerscope_types::{DEFAULT_CLASSES, LayerInfo, LayerReport, Progress, Reading, Scatter, Settings, Task};
+use eulerscope_types::{
+    ControllerState, DEFAULT_CLASSES, LayerInfo, LayerReport, Progress, Reading, Scatter, Settings, Tab, Task,
+};
 use futures::future::AbortHandle;
 use leptos::prelude::*;
 use std::cmp::Reverse;
@@ -32,6 +36,10 @@ pub struct App {
     pub chosen_layer: RwSignal<Option<String>>,
     pub chosen_classes: RwSignal<Option<Vec<String>>>,
     pub picks: Picks,
+    pub controller: RwSignal<ControllerState>,
+    pub lab: Lab,
+    pub learn: Learn,
+    pub saved: Saved,
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Option<Progress>>,
     /// Why the last change or job failed.
@@ -89,6 +97,10 @@ impl App {
             chosen_layer: RwSignal::default(),
             chosen_classes: RwSignal::default(),
             picks: Picks::default(),
+            controller: RwSignal::default(),
+            lab: Lab::default(),
+            learn: Learn::default(),
+            saved: Saved::default(),
             activity: RwSignal::new(Activity::Idle),
             progress: RwSignal::default(),
             failure: RwSignal::default(),

@@ -1,10 +1,9 @@
 //! The task behind each part of a view, as the data, the picks and the settings stand. Nothing is started here.
 
 use crate::state::App;
-use crate::tab::Tab;
 use eulerscope_report::training::checkpoint_name;
 use eulerscope_types::{
-    CompareRequest, DEFAULT_SPECTRUM_CLASSES, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, Task,
+    CompareRequest, DEFAULT_SPECTRUM_CLASSES, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, Tab, Task,
 };
 use leptos::prelude::*;
 
@@ -14,7 +13,8 @@ impl App {
         let is_labelled = self.reading(|reading| reading.questions.is_empty() && !reading.classes.is_empty());
         is_labelled
             && match self.tab.get() {
-                Tab::Pairs => true,
+                Tab::Pairs | Tab::Controller => true,
+                Tab::Lab | Tab::Learn => false,
                 Tab::Depth => self.depth_layers().len() > 1,
                 Tab::Training => !self.reading(Reading::training_steps).is_empty(),
                 Tab::Triples => self.reading(|reading| reading.classes.len() >= *Tab::Triples.classes().start()),
@@ -27,7 +27,7 @@ impl App {
             return None;
         }
         match self.tab.get() {
-            Tab::Pairs => None,
+            Tab::Pairs | Tab::Controller | Tab::Lab | Tab::Learn => None,
             Tab::Depth => Some(Task::Depth(self.series_request(self.depth_layers()))),
             Tab::Training => self.compare_task(self.reading(Reading::training_steps)),
             Tab::Triples => self.floor_task(vec![self.layer_named(&self.results.layer.get()?)?]),

@@ -6,9 +6,8 @@ use super::{checks, plot::Plot};
 use crate::family::{Family, Finished};
 use crate::remedy::Remedy;
 use crate::state::App;
-use crate::tab::Tab;
 use eulerscope_report::{self as report, Fact, FactTable, Figure};
-use eulerscope_types::{Evidence, Test};
+use eulerscope_types::{Evidence, Tab, Test};
 use leptos::prelude::*;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 

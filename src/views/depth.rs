@@ -6,10 +6,9 @@ use super::notes::{Part, notes_of_parts, notice};
 use super::table::{Choosing, table};
 use super::{lacking::Lacking, plot::Plot, steps};
 use crate::state::App;
-use crate::tab::Tab;
 use eulerscope_report::training::{checkpoint_name, checkpoints};
 use eulerscope_report::{Table, depth, step::Step};
-use eulerscope_types::counted;
+use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
 
 #[component]

@@ -4,7 +4,7 @@ use super::{controls::FilePicker, welcome::sample_button};
 use crate::changes::Change;
 use crate::samples::{CREDIT, RESNET, TRAINING_RUN};
 use crate::state::App;
-use crate::tab::Tab;
+use eulerscope_types::Tab;
 use leptos::prelude::*;
 
 #[component]
@@ -21,7 +21,7 @@ pub fn Lacking(app: App, tab: Tab) -> impl IntoView {
              same examples, in the same order.",
             &TRAINING_RUN,
         ),
-        Tab::Pairs | Tab::Triples => (
+        _ => (
             "Drop a layer with three or more classes to see whether any triple matters.",
             "Each triple's overlap is set against that of its strongest pair.",
             &RESNET,

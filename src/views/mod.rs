@@ -2,11 +2,16 @@
 
 mod certificate;
 mod checks;
+mod controller;
 mod controls;
 mod depth;
+mod export;
+mod form;
 mod headline;
 mod incomplete;
+mod lab;
 mod lacking;
+mod learn;
 mod matrix;
 mod notes;
 mod on_request;
@@ -14,6 +19,7 @@ mod overview;
 mod pairs;
 mod plot;
 mod rail;
+mod saved;
 mod shell;
 mod spectrum;
 mod status;

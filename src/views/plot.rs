@@ -15,7 +15,7 @@ const LEAST_SCALE: f64 = 2.0;
 struct Redrawing {
     resizes: ResizeObserver,
     dark: MediaQueryList,
-    _callback: Closure<dyn Fn()>,
+    callback: Closure<dyn Fn()>,
 }
 
 impl Redrawing {
@@ -26,7 +26,7 @@ impl Redrawing {
         let resizes = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
         resizes.observe(&canvas);
         dark.set_onchange(Some(callback.as_ref().unchecked_ref()));
-        Some(Self { resizes, dark, _callback: callback })
+        Some(Self { resizes, dark, callback })
     }
 }
 
@@ -49,15 +49,13 @@ fn draw(figure: &Figure, canvas: &HtmlCanvasElement, theme: Theme) -> Option<Vec
 
 #[component]
 pub fn Plot(
-    figure: Figure,
+    #[prop(into)] figure: Signal<Figure>,
     #[prop(into)] title: String,
     caption: &'static str,
     /// Takes the pair or triple under the pointer, on a click or Enter.
     #[prop(optional)]
     choose: Option<Callback<Vec<String>>>,
 ) -> impl IntoView {
-    let last = figure.readouts.len().saturating_sub(1);
-    let figure = StoredValue::new(figure);
     let canvas = NodeRef::<Canvas>::new();
     let places = RwSignal::new(Vec::new());
     let pointed = RwSignal::new(None::<usize>);
@@ -65,16 +63,23 @@ pub fn Plot(
     let redrawing = StoredValue::new_local(None);
     canvas.on_load(move |canvas| {
         redrawing.set_value(Redrawing::start(canvas, move |canvas, theme| {
-            places.set(draw(&figure.read_value(), canvas, theme).unwrap_or_default());
+            places.set(draw(&figure.read_untracked(), canvas, theme).unwrap_or_default());
         }));
     });
 
+    let redraw = move |_: &(), _: Option<&()>, _| {
+        if let Some(Redrawing { callback, .. }) = &*redrawing.read_value() {
+            let _ = callback.as_ref().unchecked_ref::<js_sys::Function>().call0(&JsValue::NULL);
+        }
+    };
+    Effect::watch(move || figure.track(), redraw, false);
+
     let on_pointer = move |event: PointerEvent| {
         let pointer = (event.offset_x().into(), event.offset_y().into());
-        pointed.set(figure.read_value().readout_near(&places.read_untracked(), pointer));
+        pointed.set(figure.read_untracked().readout_near(&places.read_untracked(), pointer));
     };
     let chosen = move || {
-        let classes = figure.read_value().readouts.get(pointed.get()?)?.classes.clone();
+        let classes = figure.read_untracked().readouts.get(pointed.get()?)?.classes.clone();
         choose.zip((!classes.is_empty()).then_some(classes))
     };
     let choose_pointed = move || {
@@ -84,7 +89,7 @@ pub fn Plot(
     };
     let keys = if choose.is_some() { ", and Enter chooses one" } else { "" };
     let on_key = move |event: KeyboardEvent| {
-        let now = pointed.get_untracked();
+        let (now, last) = (pointed.get_untracked(), figure.read_untracked().readouts.len().saturating_sub(1));
         pointed.set(match event.key().as_str() {
             "ArrowRight" => Some(now.map_or(0, |index| (index + 1).min(last))),
             "ArrowLeft" => Some(now.map_or(last, |index| index.saturating_sub(1))),
@@ -96,7 +101,7 @@ pub fn Plot(
     let readout = move || {
         let index = pointed.get()?;
         let (x, y) = *places.read().get(index)?;
-        let text = figure.read_value().readouts.get(index)?.text.clone();
+        let text = figure.read_untracked().readouts.get(index)?.text.clone();
         let on_the_right = x > f64::from(canvas.get()?.client_width()) / 2.0;
         Some(view! {
             <div class="readout" class:flipped=on_the_right style=format!("left:{x}px;top:{y}px")>
@@ -105,8 +110,11 @@ pub fn Plot(
         })
     };
     view! {
-        <figure>
-            <h4>{title.clone()}</h4>
+        <figure data-figure=title.clone()>
+            <header>
+                <h4>{title.clone()}</h4>
+                {super::export::figure_buttons(figure, title.clone())}
+            </header>
             <div class="plot">
                 <canvas
                     node_ref=canvas

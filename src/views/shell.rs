@@ -1,11 +1,12 @@
 //! The frame of the page. All of it takes drops.
 
+use super::{controller::Controller, export::ExportButtons, lab::Lab, learn::Learn, saved};
 use super::{controls::FilePicker, incomplete, lacking::Lacking, rail::Rail, status, tabs};
 use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, variants::Variants, welcome::Welcome};
 use crate::changes::Change;
 use crate::files;
 use crate::state::{Activity, App};
-use crate::tab::Tab;
+use eulerscope_types::Tab;
 use leptos::{ev::DragEvent, prelude::*};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,10 +20,11 @@ enum Screen {
 
 fn screen(app: App) -> Screen {
     app.reading(|reading| match reading {
+        _ if !app.tab.get().shows_data() => Screen::Ready(app.tab.get()),
         _ if !app.has_data() => Screen::Empty(app.tab.get()),
         _ if !reading.questions.is_empty() => Screen::Questions,
         _ if reading.layers.is_empty() => Screen::NoLayers,
-        _ if reading.classes.is_empty() => Screen::NoLabels,
+        _ if reading.classes.is_empty() && app.tab.get() != Tab::Controller => Screen::NoLabels,
         _ => Screen::Ready(app.tab.get()),
     })
 }
@@ -35,6 +37,8 @@ pub fn Shell() -> impl IntoView {
     let content = move || match screen.get() {
         Screen::Empty(Tab::Pairs) => view! { <Welcome app /> }.into_any(),
         Screen::Empty(tab) => view! { <Lacking app tab /> }.into_any(),
+        Screen::Ready(Tab::Lab) => view! { <Lab app /> }.into_any(),
+        Screen::Ready(Tab::Learn) => view! { <Learn app /> }.into_any(),
         _ if opening.get() => ().into_any(),
         Screen::Questions => view! { <incomplete::Questions app /> }.into_any(),
         Screen::NoLayers => view! { <incomplete::NoLayers /> }.into_any(),
@@ -43,6 +47,7 @@ pub fn Shell() -> impl IntoView {
         Screen::Ready(Tab::Depth) => view! { <Depth app /> }.into_any(),
         Screen::Ready(Tab::Training) => view! { <Training app /> }.into_any(),
         Screen::Ready(Tab::Triples) => view! { <Triples app /> }.into_any(),
+        Screen::Ready(Tab::Controller) => view! { <Controller app /> }.into_any(),
     };
 
     // A new screen and an error both start at the top, which on a phone may be far from the control just used.
@@ -89,14 +94,19 @@ pub fn Shell() -> impl IntoView {
             <div class="workspace">
                 <main>
                     <tabs::Tabs app />
+                    <div class="toolbar">
+                        <saved::SaveButton app />
+                        <ExportButtons app />
+                    </div>
                     <status::Failure app />
+                    <saved::SavedBanner app />
                     <Variants app />
                     <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
                         <h2 class="unseen">{move || app.tab.get().name()}</h2>
                         {content}
                     </div>
                 </main>
-                <Show when=move || app.has_data()>
+                <Show when=move || app.has_data() && app.tab.get().shows_data()>
                     <Rail app />
                 </Show>
             </div>

@@ -1,7 +1,7 @@
 //! The tabs. Arrow keys only move among them, since opening one starts its work.
 
 use crate::state::App;
-use crate::tab::Tab;
+use eulerscope_types::Tab;
 use leptos::{ev::KeyboardEvent, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;

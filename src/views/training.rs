@@ -7,10 +7,9 @@ use super::table::{Choosing, table};
 use super::{lacking::Lacking, on_request::on_request, plot::Plot, steps};
 use crate::answers::Answer;
 use crate::state::App;
-use crate::tab::Tab;
 use eulerscope_report::step::{CAVEATS, Step};
 use eulerscope_report::training;
-use eulerscope_types::counted;
+use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
 
 #[component]

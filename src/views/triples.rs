@@ -8,9 +8,8 @@ use super::table::{Choosing, table};
 use super::{lacking::Lacking, on_request::on_request, plot::Plot, spectrum::Spectrum};
 use crate::answers::Answer;
 use crate::state::App;
-use crate::tab::Tab;
 use eulerscope_report::{layer_caveats, null_floor, triples};
-use eulerscope_types::{NullFloor, Test};
+use eulerscope_types::{NullFloor, Tab, Test};
 use leptos::prelude::*;
 use std::sync::Arc;
 

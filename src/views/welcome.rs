@@ -5,7 +5,7 @@ use crate::changes::Change;
 use crate::files;
 use crate::samples::{CREDIT, SAMPLES, Sample};
 use crate::state::App;
-use crate::tab::Tab;
+use eulerscope_types::Tab;
 use leptos::prelude::*;
 
 #[component]

@@ -6,8 +6,11 @@ mod analyses;
 mod cache;
 mod census;
 mod classes;
+mod fingerprint;
 mod job;
+pub mod lab;
 mod layer;
+pub mod learn;
 mod repeats;
 mod rows;
 mod runner;
@@ -16,8 +19,9 @@ mod survey;
 mod watch;
 
 pub use eulerscope_files::{Input, Source};
+pub use fingerprint::fingerprints;
 pub use session::Session;
-pub use watch::Watch;
+pub use watch::{Meter, Parts, Watch, on_pool};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {

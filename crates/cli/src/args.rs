@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::choices::ChoiceFlags;
+use crate::commands::{controller, lab};
 use clap::{Args, Parser, Subcommand, value_parser};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings, named};
 use std::path::PathBuf;
@@ -27,6 +28,10 @@ pub enum Command {
     Triples(Triples),
     /// Measure the regions that at least 2, 3, … of up to 10 classes cover
     Spectrum(Spectrum),
+    /// Say where a network should grow or shrink, from the topology of its layers
+    Controller(controller::Arguments),
+    /// Train a small network while the controller reshapes it
+    Lab(lab::Arguments),
     /// Show how the files are read
     Inspect(Inspect),
 }

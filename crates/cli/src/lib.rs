@@ -12,7 +12,7 @@ mod work;
 
 use args::{Arguments, Command};
 use clap::Parser;
-use commands::{compare, depth, inspect, pairs, spectrum, triples};
+use commands::{compare, controller, depth, inspect, lab, pairs, spectrum, triples};
 use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
@@ -26,6 +26,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Triples(arguments) => triples::run(&arguments),
         Command::Spectrum(arguments) => spectrum::run(&arguments),
+        Command::Controller(arguments) => controller::run(&arguments),
+        Command::Lab(arguments) => lab::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
     };
     match outcome {

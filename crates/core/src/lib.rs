@@ -4,6 +4,7 @@
 
 pub mod cheap;
 mod cloud;
+pub mod controller;
 pub mod density;
 pub mod dominance;
 pub mod family;
@@ -13,11 +14,13 @@ pub mod order;
 pub mod paired;
 pub mod pca;
 pub mod permutation;
+pub mod persistence;
 mod probe;
 pub mod profile;
 pub mod random;
 pub mod reach;
 pub mod sample;
+pub mod toys;
 
 pub use cloud::Cloud;
 pub use grid::Grid;

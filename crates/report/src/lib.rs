@@ -3,15 +3,21 @@
 //! What a certificate needs is at the top. Each further analysis has a module.
 
 pub mod checks;
+pub mod command_line;
+pub mod controller;
 pub mod depth;
+pub mod document;
 mod draw;
 mod facts;
 mod figure;
 mod figures;
+pub mod lab;
+pub mod learn;
 mod lines;
 pub mod null_floor;
 mod numbers;
 mod palette;
+pub mod saved;
 mod sentences;
 pub mod series;
 pub mod spectrum;

@@ -1,7 +1,8 @@
 //! What the page and its worker say to each other.
 
 use crate::{
-    Choice, CompareRequest, Comparison, Depth, Event, LayerReport, LayerRequest, NullFloor, Reading, Scatter,
+    Choice, CompareRequest, Comparison, ControllerReport, ControllerRequest, Depth, Event, Fingerprint, LabReply,
+    LabTask, LayerReport, LayerRequest, LearnReply, LearnTask, NullFloor, Reading, SavedReply, SavedTask, Scatter,
     SeriesRequest, Spectrum, Spread, SweepCell,
 };
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,15 @@ pub enum Task {
     Compare(CompareRequest),
     Redraws(LayerRequest),
     Stability(LayerRequest),
-    Scatter { layer: String },
+    Scatter {
+        layer: String,
+    },
+    Controller(ControllerRequest),
+    Saved(SavedTask),
+    /// This and the next two open no session, and leave the open one as it is.
+    Fingerprints,
+    Learn(LearnTask),
+    Lab(LabTask),
 }
 
 /// A job is answered by any number of events, then one of the other replies.
@@ -58,5 +67,19 @@ pub enum Reply {
     Redraws(Vec<Spread>),
     Stability(Vec<SweepCell>),
     Scatter(Scatter),
+    Controller(Box<ControllerReport>),
+    Saved(Box<SavedReply>),
+    Fingerprints(Vec<Fingerprint>),
+    Learn(Box<LearnReply>),
+    Lab(Box<LabReply>),
+    Made(Vec<MadeFile>),
     Failed(String),
+}
+
+/// A file that the engine wrote.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MadeFile {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
 }

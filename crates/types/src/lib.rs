@@ -2,20 +2,32 @@
 
 mod change;
 mod checks;
+mod controller;
 mod job;
+mod lab;
+mod learn;
 mod message;
 mod reading;
 mod report;
+mod saved;
 mod sets;
 mod settings;
+mod tab;
+mod view;
 mod wording;
 
 pub use change::*;
 pub use checks::*;
+pub use controller::*;
 pub use job::*;
+pub use lab::*;
+pub use learn::*;
 pub use message::*;
 pub use reading::*;
 pub use report::*;
+pub use saved::*;
 pub use sets::*;
 pub use settings::*;
+pub use tab::*;
+pub use view::*;
 pub use wording::*;

@@ -1,6 +1,6 @@
 //! What a front end asks of the analysis, and what it hears while that runs.
 
-use crate::{Comparison, Evidence, LayerReport, Reading, Settings, SweepCell, Test};
+use crate::{Comparison, Evidence, LabReply, LayerReport, LearnReply, Reading, Settings, SweepCell, Test};
 use serde::{Deserialize, Serialize};
 
 /// An analysis of one layer.
@@ -56,6 +56,8 @@ pub enum Event {
     Layer(Box<LayerReport>),
     Compared(Box<Comparison>),
     Swept(SweepCell),
+    Learn(Box<LearnReply>),
+    Lab(Box<LabReply>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! How a set of files was read, and the choices with which a user can change that.
 
+use crate::SavedInfo;
 use serde::{Deserialize, Serialize};
 
 /// What the files were taken to hold.
@@ -18,6 +19,9 @@ pub struct Reading {
     /// Ways to label the rows without a labels file, when there are no labels.
     pub label_offers: Vec<Answer>,
     pub notes: Vec<String>,
+    /// Set when the files are a saved result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saved: Option<Box<SavedInfo>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

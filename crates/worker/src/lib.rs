@@ -3,7 +3,7 @@
 mod source;
 mod watch;
 
-use eulerscope_analysis::{Error, Session};
+use eulerscope_analysis::{Error, Session, fingerprints, lab::Lab, learn};
 use eulerscope_types::{Dataset, Job, Reply, Task};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -16,6 +16,7 @@ pub use wasm_bindgen_rayon::init_thread_pool;
 thread_local! {
     /// The last data set that opened. Its session holds the finished tests.
     static OPEN: RefCell<Option<(Dataset, Session)>> = const { RefCell::new(None) };
+    static LAB: RefCell<Lab> = RefCell::default();
 }
 
 #[wasm_bindgen(raw_module = "./crashes.js")]
@@ -44,6 +45,12 @@ pub fn run(job: JsValue, files: Vec<File>) -> Result<(), JsValue> {
 
 fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Session)>, watch: &JobWatch) -> Result<Reply, Error> {
     let inputs = source::inputs(&job.dataset.files, files);
+    match &job.task {
+        Task::Fingerprints => return fingerprints(&inputs, watch).map(Reply::Fingerprints),
+        Task::Learn(task) => return learn::answer(task, watch),
+        Task::Lab(task) => return LAB.with_borrow_mut(|lab| lab.answer(task, &inputs, &job.dataset.choices, watch)),
+        _ => {}
+    }
     let session = match open {
         Some((dataset, session)) if *dataset == job.dataset => session,
         _ => {
@@ -62,5 +69,7 @@ fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Session)>, wat
         Task::Redraws(request) => Reply::Redraws(session.redraws(&request, watch)?),
         Task::Stability(request) => Reply::Stability(session.stability(&request, watch)?),
         Task::Scatter { layer } => Reply::Scatter(session.scatter(&layer, watch)?),
+        Task::Controller(request) => Reply::Controller(session.controller(&request, watch)?.into()),
+        _ => todo!(),
     })
 }

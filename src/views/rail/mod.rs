@@ -8,8 +8,7 @@ mod settings;
 
 use super::{controls::folded, welcome::Samples};
 use crate::state::App;
-use crate::tab::Tab;
-use eulerscope_types::counted;
+use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
 
 #[component]
@@ -31,7 +30,9 @@ pub fn Rail(app: App) -> impl IntoView {
             </section>
             <section>
                 <h2>{move || if app.tab.get() == Tab::Triples { "Settings of triples" } else { "Settings" }}</h2>
-                <settings::SettingsForm app />
+                <Show when=move || app.tab.get() == Tab::Controller fallback=move || view! { <settings::SettingsForm app /> }>
+                    <super::controller::ControllerSettingsForm app />
+                </Show>
             </section>
             <section>
                 {folded("Samples", move || view! { <Samples app /> }.into_any())} <p class="hint">{threads}</p>

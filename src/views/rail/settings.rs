@@ -1,19 +1,11 @@
 //! The settings. Each acts at once.
 
 use crate::state::App;
-use crate::tab::Tab;
-use crate::views::controls::{options, select};
-use eulerscope_types::{Adjustment, Projection, Sample, Settings};
+use crate::views::form::{self, Form};
+use eulerscope_types::{Adjustment, Projection, Sample, Settings, Tab};
 use leptos::prelude::*;
 
-/// A setting that is typed in.
-struct Typed {
-    label: &'static str,
-    hint: &'static str,
-    show: fn(&Settings) -> String,
-    /// `None` if the text is no number of the right kind.
-    read: fn(Settings, &str) -> Option<Settings>,
-}
+type Typed = form::Typed<Settings>;
 
 const POINTS: Typed = Typed {
     label: "Points per class, m",
@@ -72,127 +64,50 @@ const SAMPLES: [(Sample, &str); 3] =
     [(Sample::Random, "random rows"), (Sample::First, "first rows"), (Sample::All, "all rows")];
 const ADJUSTMENTS: [(Adjustment, &str); 2] = [(Adjustment::Bh, "BH"), (Adjustment::By, "BY")];
 
-fn typed(app: App, Typed { label, hint, show, read }: Typed) -> AnyView {
-    let problem = RwSignal::new(None::<String>);
-    let on_change = move |event| {
-        let text = event_target_value(&event);
-        let settings =
-            read(app.settings.get_untracked(), text.trim()).ok_or(format!("“{text}” is not a number that fits here."));
-        match settings.and_then(|settings| settings.check().map(|()| settings)) {
-            Ok(settings) => {
-                problem.set(None);
-                app.use_settings(settings);
-            }
-            Err(message) => problem.set(Some(message)),
-        }
-    };
-    // A refused entry is replaced, so that the fields always show what the results were computed with.
-    let value = move || {
-        problem.track();
-        app.settings.with(show)
-    };
-    view! {
-        <label class="field">
-            <span>{label}</span>
-            <input type="text" inputmode="decimal" autocomplete="off" prop:value=value on:change=on_change />
-        </label>
-        <p class="hint">{hint}</p>
-        {move || {
-            problem
-                .get()
-                .map(|message| {
-                    view! {
-                        <p class="problem" role="alert">
-                            {message}
-                        </p>
-                    }
-                })
-        }}
-    }
-    .into_any()
-}
-
-fn set<T>(app: App, field: fn(&mut Settings) -> &mut T, value: T) {
-    let mut settings = app.settings.get_untracked();
-    *field(&mut settings) = value;
-    app.use_settings(settings);
-}
-
-fn listed<T: Copy + PartialEq + Send + Sync + 'static>(
-    app: App,
-    label: &'static str,
-    hint: &'static str,
-    named: &[(T, &str)],
-    field: fn(&mut Settings) -> &mut T,
-) -> AnyView {
-    let choose = move |value| set(app, field, value);
-    view! {
-        {select(label, options(named), move || Some(*field(&mut app.settings.get())), choose)}
-        <p class="hint">{hint}</p>
-    }
-    .into_any()
-}
-
-fn switch(app: App, label: &'static str, hint: &'static str, field: fn(&mut Settings) -> &mut bool) -> AnyView {
-    let toggle = move |event| set(app, field, event_target_checked(&event));
-    let is_on = move || *field(&mut app.settings.get());
-    view! {
-        <label class="check">
-            <input type="checkbox" prop:checked=is_on on:change=toggle />
-            {label}
-        </label>
-        <p class="hint">{hint}</p>
-    }
-    .into_any()
-}
-
 fn main_settings(tab: Tab) -> Vec<Typed> {
     match tab {
-        Tab::Pairs | Tab::Triples => vec![POINTS, DIMS, RELABELINGS],
         Tab::Depth => vec![POINTS, DIMS, RELABELINGS, FOLDS, FOLD_RELABELINGS],
         Tab::Training => vec![POINTS, DIMS, FOLDS, FOLD_RELABELINGS],
+        _ => vec![POINTS, DIMS, RELABELINGS],
     }
 }
 
 #[component]
 pub fn SettingsForm(app: App) -> impl IntoView {
-    let main = move || main_settings(app.tab.get()).into_iter().map(|setting| typed(app, setting)).collect_view();
+    let apply = Callback::new(move |settings| app.use_settings(settings));
+    let form = Form { value: app.settings.into(), check: Settings::check, apply };
+    let main = move || main_settings(app.tab.get()).into_iter().map(|setting| form.typed(setting)).collect_view();
     let defaults = move || app.tab.get().defaults();
     view! {
         <div class="settings">
             {main} <details>
                 <summary>"Advanced"</summary>
-                {listed(
-                    app,
+                {form.listed(
                     "Projection",
                     "The rows that the axes are fitted on.",
                     &PROJECTIONS,
                     |settings| &mut settings.projection,
                 )}
-                {listed(
-                    app,
+                {form.listed(
                     "Sample",
                     "“All rows” keeps repeats and unequal sizes.",
                     &SAMPLES,
                     |settings| &mut settings.sample,
                 )}
-                {[SEED, FDR].map(|setting| typed(app, setting))}
-                {listed(
-                    app,
+                {[SEED, FDR].map(|setting| form.typed(setting))}
+                {form.listed(
                     "Adjustment",
                     "Benjamini–Hochberg, or Benjamini–Yekutieli for any dependence.",
                     &ADJUSTMENTS,
                     |settings| &mut settings.adjustment,
                 )}
-                {typed(app, R_MAX)}
-                {switch(
-                    app,
+                {form.typed(R_MAX)}
+                {form.switch(
                     "Shuffle the labels",
                     "The control: anything that it certifies is false.",
                     |settings| &mut settings.shuffle_labels,
                 )}
-                {switch(
-                    app,
+                {form.switch(
                     "Density offset",
                     "A sparser class starts with larger balls. Much slower.",
                     |settings| &mut settings.density_offset,

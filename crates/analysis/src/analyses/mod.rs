@@ -4,6 +4,7 @@
 
 mod checks;
 mod compare;
+mod controller;
 mod depth;
 mod null_floor;
 mod pairs;

@@ -1,8 +1,10 @@
 //! One file for each subcommand, or for those that print the same report.
 
 pub mod compare;
+pub mod controller;
 pub mod depth;
 pub mod inspect;
+pub mod lab;
 pub mod pairs;
 pub mod spectrum;
 pub mod triples;

@@ -58,6 +58,7 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
     note_columns_apart(&mut catalog);
     let unlabelled = classes.is_none() && !layers.is_empty();
     let reading = Reading {
+        saved: None,
         arrays: catalog.entries.iter().map(|entry| entry.info(&catalog)).collect(),
         label_offers: if unlabelled { label_offers(&catalog, rows as u64) } else { Vec::new() },
         classes: classes.as_ref().map_or_else(Vec::new, |classes| classes.infos.clone()),

@@ -1,19 +1,25 @@
 //! The views that a user can switch between.
 
-use eulerscope_types::{MAX_CLASSES, MAX_TRIPLE_CLASSES, Settings};
+use crate::{MAX_CLASSES, MAX_TRIPLE_CLASSES, Settings};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tab {
     #[default]
     Pairs,
     Depth,
     Training,
     Triples,
+    Controller,
+    Lab,
+    Learn,
 }
 
 impl Tab {
-    pub const ALL: [Self; 4] = [Self::Pairs, Self::Depth, Self::Training, Self::Triples];
+    pub const ALL: [Self; 7] =
+        [Self::Pairs, Self::Depth, Self::Training, Self::Triples, Self::Controller, Self::Lab, Self::Learn];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -21,7 +27,15 @@ impl Tab {
             Self::Depth => "Depth",
             Self::Training => "Training",
             Self::Triples => "Triples",
+            Self::Controller => "Controller",
+            Self::Lab => "Lab",
+            Self::Learn => "Learn",
         }
+    }
+
+    /// Whether it shows the loaded data. The others make their own.
+    pub fn shows_data(self) -> bool {
+        !matches!(self, Self::Lab | Self::Learn)
     }
 
     /// Whether it shows the tests of one layer, as a `Family`.

@@ -1,0 +1,11 @@
+//! `eulerscope controller`.
+
+use anyhow::Result;
+use clap::Args;
+
+#[derive(Args)]
+pub struct Arguments {}
+
+pub fn run(_arguments: &Arguments) -> Result<()> {
+    todo!()
+}

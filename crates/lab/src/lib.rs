@@ -1,0 +1,1 @@
+//! A small network that the controller reshapes while it trains.

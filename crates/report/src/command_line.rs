@@ -1,0 +1,1 @@
+//! The command line that gives the same numbers.

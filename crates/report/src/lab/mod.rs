@@ -1,0 +1,1 @@
+//! The lab's figures, tables and sentences.

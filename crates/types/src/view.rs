@@ -1,0 +1,59 @@
+//! Where a user stands in the page. Links and saved results hold it, so a field keeps its name and its default.
+
+use crate::{ControllerState, LabState, LearnState, Settings, Tab};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    pub tab: Tab,
+    /// Of Pairs, Depth and Training.
+    pub settings: Settings,
+    pub triple_settings: Settings,
+    pub selection: Selection,
+    pub controller: ControllerState,
+    pub lab: LabState,
+    pub learn: LearnState,
+}
+
+/// What the user singled out. Where there is no pick, or the data no longer has it, the page picks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    pub layer: Option<String>,
+    pub classes: Option<Vec<String>>,
+    pub pair: Option<Vec<String>>,
+    pub triple: Option<Vec<String>>,
+    pub checkpoint: Option<String>,
+    pub followed_layer: Option<String>,
+    pub step: Option<Vec<String>>,
+    pub sides: Option<[String; 2]>,
+    pub spectrum_classes: Option<Vec<String>>,
+    pub spectrum_relabelings: Option<usize>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            tab: Tab::default(),
+            settings: Settings::default(),
+            triple_settings: Settings::for_triples(),
+            selection: Selection::default(),
+            controller: ControllerState::default(),
+            lab: LabState::default(),
+            learn: LearnState::default(),
+        }
+    }
+}
+
+impl View {
+    /// Holds every value to the limits of a typed one.
+    pub fn check(&self) -> Result<(), String> {
+        self.settings.check()?;
+        self.triple_settings.check()?;
+        Settings { relabelings: self.selection.spectrum_relabelings.unwrap_or(0), ..Settings::default() }.check()?;
+        self.controller.check()?;
+        self.lab.check()?;
+        self.learn.check()
+    }
+}
