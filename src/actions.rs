@@ -2,28 +2,42 @@
 
 use crate::analysing::WRONG_REPLY;
 use crate::changes::{self, Change, Loaded};
-use crate::files::Picked;
-use crate::message_of;
+use crate::files::{self, Picked};
+use crate::link::{Awaited, Origin};
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, FileKey, Reply, Settings, Tab, Task};
+use eulerscope_types::{Dataset, FileKey, LearnTask, MadeFile, Reply, Settings, Tab, Task, Toy, View};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
 
+/// Back and Forward find the files of so many data sets without asking.
+const DATA_SETS_KEPT: usize = 8;
+
 impl App {
     /// Takes files as `Change::Drop` or `Change::Add`.
     pub fn take(self, picked: Vec<Picked>, change: fn(Vec<FileKey>) -> Change) {
-        if !picked.is_empty() {
-            self.change(change(self.engine.register(picked)));
+        if picked.is_empty() {
+            return;
         }
+        match self.awaits_own_files() {
+            true => self.begin(Activity::Opening, self.supply(picked)),
+            false => self.change(change(self.engine.register(picked))),
+        }
+    }
+
+    fn awaits_own_files(self) -> bool {
+        self.linking.awaited.read_untracked().as_ref().is_some_and(Awaited::lacks_own_files)
     }
 
     /// Drops files that have yet to be listed or fetched.
     pub fn drop_when_ready(self, picked: impl Future<Output = Result<Vec<Picked>, JsValue>> + 'static) {
         self.begin(Activity::Opening, async move {
-            let picked = picked.await.map_err(|error| format!("The files did not arrive: {}", message_of(&error)))?;
+            let picked = picked.await.map_err(files::not_arrived)?;
             if picked.is_empty() {
                 return Err("There are no files in what was dropped.".into());
+            }
+            if self.awaits_own_files() && picked.iter().all(|file| file.origin.is_none()) {
+                return self.supply(picked).await;
             }
             self.changes.write_value().push(Change::Drop(self.engine.register(picked)));
             self.apply_changes().await
@@ -31,20 +45,22 @@ impl App {
     }
 
     /// Drops files that an engine made, and opens them in a view.
-    pub fn open_made(self, files: Vec<eulerscope_types::MadeFile>, tab: Tab) {
-        self.drop_when_ready(async move { files.iter().map(crate::files::made).collect() });
+    pub fn open_made(self, made: Vec<MadeFile>, tab: Tab) {
+        self.linking.awaited.set(None);
+        self.drop_when_ready(async move { made.iter().map(files::made).collect() });
         self.show(tab);
     }
 
     /// Opens a toy data set in a view.
-    pub fn open_toy(self, toy: eulerscope_types::Toy, tab: Tab) {
-        self.drop_when_ready(async move {
-            match self.run(Dataset::default(), Task::Learn(eulerscope_types::LearnTask::File(toy))).await? {
-                Reply::Made(files) => files.iter().map(crate::files::made).collect(),
-                _ => Err(WRONG_REPLY.into()),
-            }
-        });
+    pub fn open_toy(self, toy: Toy, tab: Tab) {
+        self.drop_when_ready(self.toy_file(toy));
         self.show(tab);
+    }
+
+    pub(crate) async fn toy_file(self, toy: Toy) -> Result<Vec<Picked>, JsValue> {
+        let reply = self.run(Dataset::default(), Task::Learn(LearnTask::File(toy.clone()))).await?;
+        let Reply::Made(made) = reply else { return Err(WRONG_REPLY.into()) };
+        made.iter().map(|file| Ok(Picked { origin: Some(Origin::Toy(toy.clone())), ..files::made(file)? })).collect()
     }
 
     pub fn change(self, change: Change) {
@@ -56,7 +72,21 @@ impl App {
         if tab == self.tab.get_untracked() {
             return;
         }
+        self.linking.extras_due.set(Vec::new());
         self.tab.set(tab);
+        self.start_afresh();
+    }
+
+    /// Takes all that a link or a saved result says of the view.
+    pub fn go_to(self, view: View) {
+        let before = untrack(|| self.view());
+        self.set_view(view.clone());
+        if !view.has_the_tasks_of(&before) {
+            self.start_afresh();
+        }
+    }
+
+    fn start_afresh(self) {
         self.results.family.set(None);
         self.results.passed_over.set(Vec::new());
         self.results.blank();
@@ -141,48 +171,73 @@ impl App {
             // Controls that the user moved go back to what is still loaded.
             self.loaded.notify();
         }
-        self.engine.forget_all_but(&self.loaded.read_untracked().dataset.files);
+        self.engine.forget_all_but(&self.kept_files());
         self.progress.set(None);
         self.running.set(None);
         self.activity.set(Activity::Idle);
     }
 
-    async fn apply_changes(self) -> Result<(), String> {
-        let open = async |dataset: Dataset| match self.run(dataset.clone(), Task::Open).await? {
+    /// The files that are loaded, those that Back may need, and those that a link has gathered. The latest first.
+    pub(crate) fn kept_files(self) -> Vec<FileKey> {
+        let gathered = self.linking.awaited.get_untracked().into_iter().flat_map(|awaited| awaited.found).flatten();
+        self.recent_files.get_value().concat().into_iter().chain(gathered).collect()
+    }
+
+    pub(crate) async fn open(self, dataset: Dataset) -> Result<Loaded, String> {
+        if dataset.files.is_empty() {
+            return Ok(Loaded::default());
+        }
+        match self.run(dataset.clone(), Task::Open).await? {
             Reply::Opened(reading) => Ok(Loaded { dataset, reading }),
             _ => Err(WRONG_REPLY.into()),
-        };
+        }
+    }
+
+    async fn apply_changes(self) -> Result<(), String> {
+        let open = async |dataset| self.open(dataset).await;
         let loaded = changes::apply(&self.loaded.get_untracked(), &self.changes.get_value(), &open).await?;
-        self.changes.set_value(Vec::new());
-        self.adopt(loaded);
-        self.progress.set(None);
-        self.activity.set(Activity::Analysing);
+        self.adopt(loaded, None);
         self.analyse().await
     }
 
-    /// Keeps those of the user's picks that still mean something.
-    fn adopt(self, loaded: Loaded) {
-        let earlier = self.loaded.get_untracked();
+    /// Takes the `view` that comes with the data, or else keeps those of the user's picks that still mean something.
+    pub(crate) fn adopt(self, loaded: Loaded, view: Option<View>) {
+        let (earlier, reading) = (self.loaded.get_untracked(), &loaded.reading);
         let replaced = loaded.replaces(&earlier);
-        let layers = &loaded.reading.layers;
-        self.chosen_layer.write().take_if(|name| replaced || layers.iter().all(|layer| layer.name != *name));
-        if replaced || loaded.reading.classes != earlier.reading.classes {
+        if replaced || reading.classes != earlier.reading.classes {
             self.chosen_classes.set(None);
             self.picks.forget_classes();
         }
         if replaced {
+            self.chosen_layer.set(None);
             self.picks.forget_layers();
             // A range belongs to its data, and new data is not taken for the control unasked.
             for settings in [self.pair_settings, self.triple_settings] {
                 settings.update(|settings| (settings.r_max, settings.shuffle_labels) = (None, false));
             }
         }
-        if let Some(saved) = loaded.reading.saved.as_ref().filter(|_| replaced) {
-            self.set_view(saved.view.clone());
+        if let Some(view) = view.or_else(|| Some(reading.saved.as_ref().filter(|_| replaced)?.view.clone())) {
+            self.set_view(view);
         }
+        let is_class = |name: &String| reading.classes.iter().any(|class| class.name == *name);
+        self.chosen_classes.write().take_if(|names| !names.iter().all(is_class));
+        self.chosen_layer.write().take_if(|name| reading.layers.iter().all(|layer| layer.name != *name));
+
+        self.recent_files.update_value(|recent| {
+            recent.retain(|files| *files != loaded.dataset.files);
+            recent.insert(0, loaded.dataset.files.clone());
+            recent.truncate(DATA_SETS_KEPT);
+        });
+        self.linking.awaited.set(None);
+        self.linking.remark.set(None);
+        self.linking.extras_due.set(Vec::new());
+        self.changes.set_value(Vec::new());
         self.answers.clear();
         self.results.family.set(None);
         self.results.blank();
         self.loaded.set(loaded);
+        self.progress.set(None);
+        self.activity.set(Activity::Analysing);
+        self.start_fingerprints();
     }
 }

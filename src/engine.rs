@@ -8,7 +8,7 @@ use js_sys::{Array, Atomics, Int32Array};
 use leptos::prelude::*;
 use std::{collections::HashMap, rc::Rc};
 use wasm_bindgen::prelude::*;
-use web_sys::{BroadcastChannel, File, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{BroadcastChannel, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 #[wasm_bindgen]
 extern "C" {
@@ -33,8 +33,10 @@ struct Inner {
     connection: Option<Connection>,
     running: Option<Running>,
     last_job: u32,
-    files: HashMap<u32, File>,
+    files: HashMap<u32, Picked>,
     last_file: u32,
+    /// The query that the worker reads, in place of the page's own.
+    query: Option<&'static str>,
 }
 
 struct Running {
@@ -64,19 +66,36 @@ impl Engine {
     /// Starts the worker ahead of the first job, which will report it if that fails.
     pub fn start() -> Self {
         let engine = Self { threads: RwSignal::new(None), inner: StoredValue::new_local(Inner::default()) };
-        engine.inner.write_value().connection = engine.connect().ok();
+        engine.inner.write_value().connection = engine.connect(None).ok();
         engine
+    }
+
+    /// Its worker starts with its first job.
+    pub fn on_one_thread() -> Self {
+        let inner = Inner { query: Some("?threads=1"), ..Inner::default() };
+        Self { threads: RwSignal::new(None), inner: StoredValue::new_local(inner) }
     }
 
     /// Keeps the files, so that jobs can name them by key.
     pub fn register(self, picked: Vec<Picked>) -> Vec<FileKey> {
         let inner = &mut *self.inner.write_value();
-        let key = |Picked { name, file }| {
+        let key = |picked: Picked| {
             inner.last_file += 1;
-            inner.files.insert(inner.last_file, file);
-            FileKey { id: inner.last_file, name }
+            let key = FileKey { id: inner.last_file, name: picked.name.clone() };
+            inner.files.insert(key.id, picked);
+            key
         };
         picked.into_iter().map(key).collect()
+    }
+
+    pub fn picked(self, key: &FileKey) -> Option<Picked> {
+        self.inner.read_value().files.get(&key.id).cloned()
+    }
+
+    /// Frees the worker and the files. The next job starts another worker.
+    pub fn close(self) {
+        self.forget_all_but(&[]);
+        self.inner.write_value().connection = None;
     }
 
     pub fn forget_all_but(self, kept: &[FileKey]) {
@@ -111,23 +130,24 @@ impl Engine {
         let inner = &mut *self.inner.write_value();
         let connection = match &mut inner.connection {
             Some(connection) => connection,
-            none => none.insert(self.connect()?),
+            none => none.insert(self.connect(inner.query)?),
         };
         inner.last_job += 1;
-        let files: Array = dataset.files.iter().filter_map(|key| inner.files.get(&key.id)).collect();
+        let files: Array = dataset.files.iter().filter_map(|key| Some(&inner.files.get(&key.id)?.file)).collect();
         let job = serde_wasm_bindgen::to_value(&Job { id: inner.last_job, dataset, task })?;
         connection.worker.post_message(&Array::of2(&job, &files))?;
         Ok(inner.last_job)
     }
 
-    fn connect(self) -> Result<Connection, JsValue> {
+    fn connect(self, query: Option<&str>) -> Result<Connection, JsValue> {
         // The name is also that of the crash channel, which other tabs and earlier workers must not share.
         let name = format!("eulerscope-{}", js_sys::Math::random());
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         options.set_name(&name);
         let script = document().query_selector("meta[name=worker]")?.and_then(|meta| meta.get_attribute("content"));
-        let worker = Worker::new_with_options(&(script.unwrap_or_default() + &location().search()?), &options)?;
+        let query = query.map_or_else(|| location().search(), |query| Ok(query.into()))?;
+        let worker = Worker::new_with_options(&(script.unwrap_or_default() + &query), &options)?;
         let crashes = BroadcastChannel::new(&name)?;
 
         let on_message = Closure::new(move |message: MessageEvent| self.receive(message.data()));

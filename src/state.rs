@@ -4,12 +4,14 @@ use crate::answers::Answers;
 use crate::changes::{Change, Loaded};
 use crate::engine::Engine;
 use crate::family::Family;
+use crate::fingerprints::Fingerprints;
 use crate::lab::Lab;
 use crate::learn::Learn;
+use crate::link::Linking;
 use crate::saved::Saved;
 use eulerscope_report::{by_overlap, triples::by_ratio};
 use eulerscope_types::{
-    ControllerState, DEFAULT_CLASSES, LayerInfo, LayerReport, Progress, Reading, Scatter, Settings, Tab, Task,
+    ControllerState, DEFAULT_CLASSES, FileKey, LayerInfo, LayerReport, Progress, Reading, Scatter, Settings, Tab, Task,
 };
 use futures::future::AbortHandle;
 use leptos::prelude::*;
@@ -40,6 +42,10 @@ pub struct App {
     pub lab: Lab,
     pub learn: Learn,
     pub saved: Saved,
+    pub linking: Linking,
+    pub hashes: Fingerprints,
+    /// Those of the loaded data set, then of earlier ones.
+    pub(crate) recent_files: StoredValue<Vec<Vec<FileKey>>>,
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Option<Progress>>,
     /// Why the last change or job failed.
@@ -101,6 +107,9 @@ impl App {
             lab: Lab::default(),
             learn: Learn::default(),
             saved: Saved::default(),
+            linking: Linking::default(),
+            hashes: Fingerprints::default(),
+            recent_files: StoredValue::default(),
             activity: RwSignal::new(Activity::Idle),
             progress: RwSignal::default(),
             failure: RwSignal::default(),

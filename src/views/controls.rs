@@ -5,9 +5,11 @@ use crate::files;
 use crate::state::App;
 use eulerscope_report::grouped;
 use eulerscope_types::FileKey;
-use leptos::html::{Details, Select};
-use leptos::{ev::Event, prelude::*};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use leptos::ev::{Event, FocusEvent};
+use leptos::html::{Details, Dialog, Select};
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 
 #[component]
 pub fn FilePicker(
@@ -150,6 +152,60 @@ pub fn section(title: impl Into<String>, body: impl IntoAny) -> AnyView {
             <h3>{title}</h3>
             {body}
         </section>
+    }
+    .into_any()
+}
+
+/// Text in a box, and a button that copies it.
+pub fn copyable(label: &'static str, text: Signal<String>) -> AnyView {
+    let outcome = RwSignal::new("");
+    Effect::new(move || {
+        text.track();
+        outcome.set("");
+    });
+    let copy = move |_| {
+        spawn_local(async move {
+            // Pages on plain HTTP have no clipboard.
+            let clipboard = window().is_secure_context().then(|| window().navigator().clipboard());
+            let copied = match clipboard {
+                Some(clipboard) => JsFuture::from(clipboard.write_text(&text.get_untracked())).await.is_ok(),
+                None => false,
+            };
+            outcome.try_set(if copied { "Copied." } else { "The browser did not allow that. Copy it from the box." });
+        });
+    };
+    let select = move |event: FocusEvent| event_target::<HtmlTextAreaElement>(&event).select();
+    let lowered = if label == label.to_uppercase() { label.into() } else { label.to_lowercase() };
+    view! {
+        <div class="copyable">
+            <textarea readonly aria-label=label rows="3" prop:value=text on:focus=select />
+            <div class="buttons">
+                <button on:click=copy>{format!("Copy the {}", lowered)}</button>
+                <span class="hint" role="status">{outcome}</span>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// A button that opens a dialog, whose body is built each time and may call its argument to close it.
+pub fn dialog(
+    (label, title): (&'static str, &'static str),
+    enabled: Signal<bool>,
+    body: impl Fn(Callback<()>) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    let (is_open, element) = (RwSignal::new(false), NodeRef::<Dialog>::new());
+    let close = Callback::new(move |()| element.get_untracked().into_iter().for_each(|dialog| dialog.close()));
+    let open = move |_| is_open.set(element.get_untracked().is_some_and(|dialog| dialog.show_modal().is_ok()));
+    view! {
+        <button aria-haspopup="dialog" disabled=move || !enabled.get() on:click=open>{label}</button>
+        <dialog node_ref=element aria-label=title on:close=move |_| is_open.set(false)>
+            <header>
+                <h2>{title}</h2>
+                <button on:click=move |_| close.run(())>"Close"</button>
+            </header>
+            {move || is_open.get().then(|| body(close))}
+        </dialog>
     }
     .into_any()
 }

@@ -12,6 +12,7 @@ mod incomplete;
 mod lab;
 mod lacking;
 mod learn;
+mod link;
 mod matrix;
 mod notes;
 mod on_request;

@@ -16,6 +16,7 @@ pub fn on_request(
     let is_running = move || task.read().is_some() && app.running.get() == task.get();
     let is_finished = Memo::new(move |_| app.answers.get(task.get()).finished);
     let ask = move |_| task.get_untracked().into_iter().for_each(|task| app.ask(task));
+    super::link::follow_extra(app, task, Signal::derive(move || is_finished.get() || is_running()));
     let note = move || is_running().then_some("Working; the progress is at the top of the page.");
     view! {
         <div class="buttons" hidden=is_finished>

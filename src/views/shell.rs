@@ -1,6 +1,6 @@
 //! The frame of the page. All of it takes drops.
 
-use super::{controller::Controller, export::ExportButtons, lab::Lab, learn::Learn, saved};
+use super::{controller::Controller, export::ExportButtons, lab::Lab, learn::Learn, link, saved};
 use super::{controls::FilePicker, incomplete, lacking::Lacking, rail::Rail, status, tabs};
 use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, variants::Variants, welcome::Welcome};
 use crate::changes::Change;
@@ -12,6 +12,7 @@ use leptos::{ev::DragEvent, prelude::*};
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
     Empty(Tab),
+    Awaiting,
     Questions,
     NoLayers,
     NoLabels,
@@ -20,6 +21,7 @@ enum Screen {
 
 fn screen(app: App) -> Screen {
     app.reading(|reading| match reading {
+        _ if app.is_awaiting() => Screen::Awaiting,
         _ if !app.tab.get().shows_data() => Screen::Ready(app.tab.get()),
         _ if !app.has_data() => Screen::Empty(app.tab.get()),
         _ if !reading.questions.is_empty() => Screen::Questions,
@@ -32,9 +34,11 @@ fn screen(app: App) -> Screen {
 #[component]
 pub fn Shell() -> impl IntoView {
     let app = App::start();
+    app.follow_address();
     let screen = Memo::new(move |_| screen(app));
     let opening = Memo::new(move |_| app.activity.get() == Activity::Opening);
     let content = move || match screen.get() {
+        Screen::Awaiting => view! { <link::Awaiting app /> }.into_any(),
         Screen::Empty(Tab::Pairs) => view! { <Welcome app /> }.into_any(),
         Screen::Empty(tab) => view! { <Lacking app tab /> }.into_any(),
         Screen::Ready(Tab::Lab) => view! { <Lab app /> }.into_any(),
@@ -75,43 +79,49 @@ pub fn Shell() -> impl IntoView {
     };
 
     view! {
-        <div
-            class="app"
-            class:dragging=is_dragging
-            data-state=move || app.state_name()
-            data-threads=move || app.engine.threads.get()
-            on:dragenter=on_enter
-            on:dragleave=move |_| entered.update(|count| *count = count.saturating_sub(1))
-            on:dragover=|event| event.prevent_default()
-            on:drop=on_drop
-        >
-            <header class="masthead">
-                <h1>"Eulerscope"</h1>
-                <status::Status app />
-                <FilePicker app label="Open files" change=Change::Drop />
-                <FilePicker app label="Open a folder" change=Change::Drop folder=true />
-            </header>
-            <div class="workspace">
-                <main>
-                    <tabs::Tabs app />
-                    <div class="toolbar">
-                        <saved::SaveButton app />
-                        <ExportButtons app />
-                    </div>
-                    <status::Failure app />
-                    <saved::SavedBanner app />
-                    <Variants app />
-                    <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
-                        <h2 class="unseen">{move || app.tab.get().name()}</h2>
-                        {content}
-                    </div>
-                </main>
-                <Show when=move || app.has_data() && app.tab.get().shows_data()>
-                    <Rail app />
-                </Show>
+            <div
+                class="app"
+                class:dragging=is_dragging
+                class:embedded=move || app.linking.embed.read().is_some()
+                data-state=move || app.state_name()
+                data-threads=move || app.engine.threads.get()
+                on:dragenter=on_enter
+                on:dragleave=move |_| entered.update(|count| *count = count.saturating_sub(1))
+                on:dragover=|event| event.prevent_default()
+                on:drop=on_drop
+            >
+                <header class="masthead">
+                    <h1>"Eulerscope"</h1>
+                    <status::Status app />
+                    <FilePicker app label="Open files" change=Change::Drop />
+                    <FilePicker app label="Open a folder" change=Change::Drop folder=true />
+                </header>
+                <div class="workspace">
+                    <main>
+                        <div class="bar">
+                        <tabs::Tabs app />
+                        <div class="toolbar">
+                            <link::Share app />
+                            <saved::SaveButton app />
+                            <ExportButtons app />
+    </div>
+                        </div>
+                        <status::Failure app />
+                        <link::MatchNotice app />
+                        <saved::SavedBanner app />
+                        <Variants app />
+                        <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
+                            <h2 class="unseen">{move || app.tab.get().name()}</h2>
+                            {content}
+                        </div>
+                        <link::Embedding app />
+                    </main>
+                    <Show when=move || app.has_data() && app.tab.get().shows_data() && !app.is_awaiting()>
+                        <Rail app />
+                    </Show>
+                </div>
             </div>
-        </div>
-    }
+        }
 }
 
 fn carries_files(event: &DragEvent) -> bool {

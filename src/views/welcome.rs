@@ -48,5 +48,6 @@ pub fn Samples(app: App) -> impl IntoView {
     view! {
         <div class="samples">{SAMPLES.iter().map(|sample| sample_button(app, sample, sample.tab)).collect_view()}</div>
         <p class="hint">{CREDIT}</p>
+        <super::link::WebAddress app />
     }
 }

@@ -47,6 +47,20 @@ impl Default for View {
 }
 
 impl View {
+    /// Whether what it shows depends on the loaded files.
+    pub fn needs_data(&self) -> bool {
+        self.tab.shows_data()
+    }
+
+    /// Whether the two differ only in what is singled out among the same results.
+    pub fn has_the_tasks_of(&self, other: &Self) -> bool {
+        let bare = |view: &Self| {
+            let Selection { layer, classes, checkpoint, .. } = view.selection.clone();
+            Self { selection: Selection { layer, classes, checkpoint, ..Selection::default() }, ..view.clone() }
+        };
+        bare(self) == bare(other)
+    }
+
     /// Holds every value to the limits of a typed one.
     pub fn check(&self) -> Result<(), String> {
         self.settings.check()?;

@@ -1,0 +1,80 @@
+//! The SHA-256 of files, worked out on a second engine so that no analysis waits for it.
+
+use crate::analysing::WRONG_REPLY;
+use crate::engine::Engine;
+use crate::link::Origin;
+use crate::state::App;
+use eulerscope_types::{Dataset, FileKey, Fingerprint, Reply, Task};
+use futures::future::{FutureExt, LocalBoxFuture, Shared};
+use leptos::{prelude::*, task::spawn_local};
+use std::collections::HashMap;
+
+type Hashing = Shared<LocalBoxFuture<'static, Result<(), String>>>;
+
+#[derive(Clone, Copy)]
+pub struct Fingerprints {
+    engine: Engine,
+    /// By the id of the file.
+    pub known: RwSignal<HashMap<u32, String>>,
+    hashing: StoredValue<Option<(Vec<FileKey>, Hashing)>, LocalStorage>,
+}
+
+impl Default for Fingerprints {
+    fn default() -> Self {
+        Self { engine: Engine::on_one_thread(), known: RwSignal::default(), hashing: StoredValue::new_local(None) }
+    }
+}
+
+impl App {
+    /// The loaded files, without the strays that came along in a folder.
+    pub fn files_in_use(self) -> Vec<FileKey> {
+        let loaded = self.loaded.read();
+        let is_read = |key: &&FileKey| loaded.reading.files.iter().any(|file| file.name == key.name);
+        loaded.dataset.files.iter().filter(is_read).cloned().collect()
+    }
+
+    /// Those of the files in use.
+    pub async fn fingerprints(self) -> Result<Vec<Fingerprint>, String> {
+        self.fingerprints_of(&untrack(|| self.files_in_use())).await
+    }
+
+    /// A link needs none for samples and toys.
+    pub(crate) fn start_fingerprints(self) {
+        let needs_one = |key: &FileKey| {
+            self.engine.picked(key).is_some_and(|file| matches!(file.origin, None | Some(Origin::Web { .. })))
+        };
+        if untrack(|| self.files_in_use()).iter().any(needs_one) {
+            // Whoever needs them asks again, and hears of a failure then.
+            spawn_local(self.fingerprints().map(drop));
+        }
+    }
+
+    /// Joins the work on the same files, and gives up that on others.
+    pub async fn fingerprints_of(self, files: &[FileKey]) -> Result<Vec<Fingerprint>, String> {
+        let Fingerprints { known, hashing, .. } = self.hashes;
+        let missing: Vec<_> =
+            files.iter().filter(|key| !known.read_untracked().contains_key(&key.id)).cloned().collect();
+        if !missing.is_empty() {
+            let under_way = hashing.get_value().filter(|(others, work)| *others == missing && work.peek().is_none());
+            let work = under_way.map_or_else(|| self.hash(missing.clone()).boxed_local().shared(), |(_, work)| work);
+            hashing.set_value(Some((missing, work.clone())));
+            work.await?;
+        }
+        let known = known.read_untracked();
+        Ok(files.iter().map(|key| Fingerprint { name: key.name.clone(), sha256: known[&key.id].clone() }).collect())
+    }
+
+    async fn hash(self, files: Vec<FileKey>) -> Result<(), String> {
+        let Fingerprints { engine, known, .. } = self.hashes;
+        let copies = engine.register(files.iter().filter_map(|key| self.engine.picked(key)).collect());
+        let dataset = Dataset { files: copies, choices: Vec::new() };
+        match engine.run(dataset, Task::Fingerprints, |_| ()).await? {
+            Reply::Fingerprints(found) if found.len() == files.len() => {
+                engine.close();
+                known.write().extend(files.iter().zip(found).map(|(key, found)| (key.id, found.sha256)));
+                Ok(())
+            }
+            _ => Err(WRONG_REPLY.into()),
+        }
+    }
+}

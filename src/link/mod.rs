@@ -1,0 +1,66 @@
+//! Links: the address follows the page, and the page follows the address.
+
+mod address;
+mod format;
+mod opening;
+
+pub use address::address_of;
+pub use format::{Embed, Extra, Link, Origin};
+pub use opening::Awaited;
+
+use crate::state::App;
+use eulerscope_types::{FileKey, Selection};
+use leptos::prelude::*;
+
+#[derive(Clone, Copy, Default)]
+pub struct Linking {
+    pub embed: RwSignal<Option<Embed>>,
+    /// A link whose files have not been opened yet.
+    pub awaited: RwSignal<Option<Awaited>>,
+    /// Whether the files that were opened for a link are those that it was made with.
+    pub remark: RwSignal<Option<Remark>>,
+    /// Parts that are on screen, and those that a link asks for and that have yet to start.
+    pub extras_shown: RwSignal<Vec<Extra>>,
+    pub extras_due: RwSignal<Vec<Extra>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    Match,
+    /// The names of the files whose fingerprints differ.
+    Differ(Vec<String>),
+    NoFingerprints,
+    OtherFiles,
+}
+
+impl App {
+    fn origin(self, key: &FileKey) -> Option<Origin> {
+        let origin =
+            self.engine.picked(key)?.origin.unwrap_or_else(|| Origin::Own { name: key.name.clone(), sha256: None });
+        Some(origin.with_fingerprint(self.hashes.known.read().get(&key.id).map(String::as_str)))
+    }
+
+    /// Whether the view in hand waits for a link's files.
+    pub fn is_awaiting(self) -> bool {
+        let (tab, awaited) = (self.tab.get(), self.linking.awaited.read());
+        awaited.as_ref().is_some_and(|awaited| tab.shows_data() || tab == awaited.link.view.tab)
+    }
+
+    /// The link to what is on screen.
+    pub fn link(self) -> Link {
+        let Linking { embed, extras_shown, extras_due, .. } = self.linking;
+        let mut link = Link { view: self.view(), embed: embed.get(), ..Link::default() };
+        if link.view.needs_data() {
+            link.files = self.files_in_use().iter().filter_map(|key| self.origin(key)).collect();
+            link.choices = self.loaded.read().dataset.choices.clone();
+            link.asked = [extras_shown.get(), extras_due.get()].concat();
+            link.asked.sort();
+            link.asked.dedup();
+        } else {
+            // A link to a lesson says nothing of whatever else is loaded.
+            link.view.selection = Selection::default();
+            link.view.controller = Default::default();
+        }
+        link
+    }
+}

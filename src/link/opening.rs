@@ -1,0 +1,142 @@
+//! From a link to its view: finding, fetching or asking for its files.
+
+use super::{Link, Origin, Remark};
+use crate::files::{self, Picked};
+use crate::state::{Activity, App};
+use eulerscope_types::{Dataset, FileKey, Selection, View};
+use leptos::prelude::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Awaited {
+    pub link: Link,
+    /// For each of the link's files.
+    pub found: Vec<Option<FileKey>>,
+}
+
+impl Awaited {
+    pub fn missing(&self) -> impl Iterator<Item = (usize, &Origin)> {
+        self.link.files.iter().enumerate().filter(|&(place, _)| self.found[place].is_none())
+    }
+
+    pub fn lacks_own_files(&self) -> bool {
+        self.missing().any(|(_, origin)| matches!(origin, Origin::Own { .. }))
+    }
+
+    pub fn needs_consent(&self) -> bool {
+        self.missing().any(|(_, origin)| matches!(origin, Origin::Web { .. }))
+    }
+}
+
+/// Whether a dropped file has the `wanted` name, or that name in another folder and none of the link's others.
+fn is_named(dropped: &str, wanted: &str, all: &[Origin]) -> bool {
+    let is_namesake = |name: &str| name.rsplit('/').next() == dropped.rsplit('/').next();
+    let namesakes = all.iter().filter(|origin| matches!(origin, Origin::Own { name, .. } if is_namesake(name)));
+    dropped == wanted || is_namesake(wanted) && namesakes.count() == 1
+}
+
+impl App {
+    pub(super) fn open_link(self, link: Link) {
+        self.linking.embed.set(link.embed.clone());
+        self.linking.awaited.set(None);
+        self.linking.extras_due.set(link.asked.clone());
+        let now = untrack(|| self.view());
+        if !link.view.needs_data() {
+            return self.go_to(View { selection: now.selection, controller: now.controller, ..link.view });
+        }
+        let (loaded, in_use) = (self.loaded.get_untracked(), untrack(|| self.files_in_use()));
+        let kept = self.kept_files();
+        let find = |wanted: &Origin| {
+            let fits = |own: Origin| own == *wanted || own.with_fingerprint(None) == *wanted;
+            kept.iter().find(|key| untrack(|| self.origin(key)).is_some_and(fits)).cloned()
+        };
+        let found: Vec<_> = link.files.iter().map(find).collect();
+        if found.iter().map(Option::as_ref).eq(in_use.iter().map(Some)) && link.choices == loaded.dataset.choices {
+            if self.activity.get_untracked() == Activity::Opening {
+                self.cancel();
+            }
+            return self.go_to(link.view);
+        }
+        self.cancel();
+        self.tab.set(link.view.tab);
+        self.linking.awaited.set(Some(Awaited { link, found }));
+        self.fetch_awaited(false);
+    }
+
+    /// Gets the files that need no drop, and opens the link if none is missing then.
+    pub fn fetch_awaited(self, has_consent: bool) {
+        self.begin(Activity::Opening, self.complete_awaited(has_consent));
+    }
+
+    fn found(self, place: usize, key: FileKey) {
+        self.linking.awaited.write().iter_mut().for_each(|awaited| awaited.found[place] = Some(key.clone()));
+    }
+
+    async fn complete_awaited(self, has_consent: bool) -> Result<(), String> {
+        let Some(awaited) = self.linking.awaited.get_untracked() else { return Ok(()) };
+        for (place, origin) in awaited.missing() {
+            let picked = match origin {
+                Origin::Sample(name) => files::fetched(&[name]).await,
+                Origin::Toy(toy) => self.toy_file(toy.clone()).await,
+                Origin::Web { url, .. } if has_consent => files::downloaded(vec![url.clone()]).await,
+                Origin::Web { .. } | Origin::Own { .. } => continue,
+            };
+            self.engine
+                .register(picked.map_err(files::not_arrived)?)
+                .into_iter()
+                .for_each(|key| self.found(place, key));
+        }
+        let Some(Awaited { link, found }) = self.linking.awaited.get_untracked() else { return Ok(()) };
+        let Some(files) = found.into_iter().collect::<Option<Vec<FileKey>>>() else { return Ok(()) };
+        let remark = self.remark(&link.files, &files).await?;
+        let loaded = self.open(Dataset { files, choices: link.choices }).await?;
+        self.adopt(loaded, Some(View { tab: self.tab.get_untracked(), ..link.view }));
+        self.linking.extras_due.set(link.asked);
+        self.linking.remark.set(remark);
+        self.analyse().await
+    }
+
+    /// None for samples and toys, and for files that were open before.
+    async fn remark(self, wanted: &[Origin], files: &[FileKey]) -> Result<Option<Remark>, String> {
+        let earlier = self.recent_files.get_value().concat();
+        let is_new = |(origin, key): &(&Origin, &FileKey)| {
+            matches!(origin, Origin::Own { .. } | Origin::Web { .. }) && !earlier.contains(key)
+        };
+        let (wanted, files): (Vec<_>, Vec<_>) =
+            wanted.iter().zip(files).filter(is_new).map(|(origin, key)| (origin.fingerprint(), key.clone())).unzip();
+        let found = self.fingerprints_of(&files).await?;
+        let differ =
+            found.into_iter().zip(&wanted).filter(|(found, wanted)| !found.sha256.starts_with(wanted.unwrap_or("")));
+        Ok(match differ.map(|(found, _)| found.name).collect::<Vec<_>>() {
+            _ if files.is_empty() => None,
+            names if !names.is_empty() => Some(Remark::Differ(names)),
+            _ if wanted.contains(&None) => Some(Remark::NoFingerprints),
+            _ => Some(Remark::Match),
+        })
+    }
+
+    /// Takes dropped files for those that the link names: by their contents, or else by their names.
+    pub(crate) async fn supply(self, picked: Vec<Picked>) -> Result<(), String> {
+        let Some(Awaited { link, found }) = self.linking.awaited.get_untracked() else { return Ok(()) };
+        let dropped = self.engine.register(picked);
+        let prints = self.fingerprints_of(&dropped).await?;
+        let mut any_fits = false;
+        for (place, origin) in link.files.iter().enumerate() {
+            let Origin::Own { name, sha256 } = origin else { continue };
+            let same =
+                prints.iter().position(|print| sha256.as_ref().is_some_and(|start| print.sha256.starts_with(start)));
+            let named = prints.iter().position(|print| is_named(&print.name, name, &link.files));
+            if let Some(index) = same.or(named.filter(|_| found[place].is_none())) {
+                // Layers are named after their files, so it goes by the link's name.
+                self.found(place, FileKey { id: dropped[index].id, name: name.clone() });
+                any_fits = true;
+            }
+        }
+        if any_fits {
+            return self.complete_awaited(false).await;
+        }
+        let loaded = self.open(Dataset { files: dropped, choices: Vec::new() }).await?;
+        self.adopt(loaded, Some(View { tab: self.tab.get_untracked(), selection: Selection::default(), ..link.view }));
+        self.linking.remark.set(Some(Remark::OtherFiles));
+        self.analyse().await
+    }
+}
