@@ -1,38 +1,17 @@
 //! The certificate of one pair or triple: the verdict, the figures and the numbers.
 
-use super::controls::{folded, number_table};
+use super::export::{csv_button, plot, scatter_plot};
 use super::notes::{caveat_list, notice};
-use super::{checks, plot::Plot};
+use super::{checks, controls::folded, table::whole_table};
 use crate::family::{Family, Finished};
 use crate::remedy::Remedy;
 use crate::state::App;
-use eulerscope_report::{self as report, Fact, FactTable, Figure};
-use eulerscope_types::{Evidence, Tab, Test};
+use eulerscope_report::{self as report, Fact, FactTable, coordinates, titled};
+use eulerscope_types::Tab;
 use leptos::prelude::*;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 const HEADING_ID: &str = "certificate-heading";
-
-type Drawing = fn(&Test, &Evidence) -> Option<Figure>;
-
-const FIGURES: [(Drawing, &str, &str); 3] = [
-    (
-        report::profile_figure,
-        "The profile",
-        "Grow a ball of radius r around each point. Δχ counts the pieces of the region that all the classes cover, \
-         less its loops, plus its voids, and so on.",
-    ),
-    (
-        report::null_figure,
-        "The mass against chance",
-        "The mass is the area under |Δχ|. A relabeling shuffles the labels and keeps the points.",
-    ),
-    (
-        report::clouds_figure,
-        "The clouds",
-        "The first two of the projection's axes. The first examples below are circled.",
-    ),
-];
 
 /// Shows the certificate of some classes, and scrolls to it where it is out of sight.
 pub fn open_certificate(app: App, classes: Vec<String>) {
@@ -49,6 +28,7 @@ pub fn Certificate(app: App, family: Family, open: Memo<Option<Vec<String>>>) ->
     let (family, tab) = (StoredValue::new(family), app.tab.get_untracked());
     let finished = move || family.read_value().cell_of(&open.get()?)?.get();
     let title = move || open.get().map(|classes| report::set_name(&classes));
+    let subject = move || Some(format!("{} {}", app.results.layer.get()?, title()?));
     let badge = move || {
         let verdict = finished()?.test.verdict?;
         Some(view! {
@@ -70,7 +50,7 @@ pub fn Certificate(app: App, family: Family, open: Memo<Option<Vec<String>>>) ->
         }
     };
     view! {
-        <section class="certificate" aria-label="Certificate">
+        <section class="certificate" aria-label="Certificate" data-subject=subject>
             <header id=HEADING_ID aria-live="polite">
                 <h3>"Certificate"</h3>
                 <span class="pair-name">{title}</span>
@@ -89,16 +69,20 @@ fn details(app: App, finished: Finished) -> AnyView {
                     not validity.";
         notice(app, text.into(), vec![Remedy::Range(Some(r_max))])
     });
-    let plot = |(drawing, title, caption): (Drawing, _, _)| {
-        drawing(test, evidence).map(|figure| view! { <Plot figure title caption /> })
-    };
-    let plots = FIGURES.into_iter().map(plot).collect_view();
+    let clouds = finished.clone();
+    let plots = [
+        titled::profile(test, evidence).map(plot),
+        titled::null(test, evidence).map(plot),
+        titled::clouds(test, evidence)
+            .map(|figure| scatter_plot(figure, move || coordinates::of_clouds(&clouds.test, &clouds.evidence))),
+    ];
     let facts = report::fact_tables(test).into_iter().map(fact_table).collect_view();
     let verdict = report::verdict_sentence(test, &settings);
     let examples = (!evidence.simplices.is_empty()).then(|| checks::examples(test, evidence));
     let redraws =
         (test.classes.len() == 2 && test.quotient.is_some()).then(|| checks::redraws(app, test.classes.clone()));
-    let numbers = (!test.profile.is_empty()).then(|| folded("The profile's numbers", move || profile_table(&finished)));
+    let numbers =
+        (!test.profile.is_empty()).then(|| folded(coordinates::PROFILE_TITLE, move || profile_table(&finished)));
     view! {
         <p class="verdict">{verdict}</p>
         {caveats}
@@ -112,40 +96,28 @@ fn details(app: App, finished: Finished) -> AnyView {
     .into_any()
 }
 
-fn fact_table(FactTable { title, facts }: FactTable) -> impl IntoView {
+fn fact_table(table: FactTable) -> impl IntoView {
+    let FactTable { title, facts } = table.clone();
     let row = |Fact { term, value, explanation }| {
         view! {
             <div>
                 <dt>{term}</dt>
-                <dd>{value}</dd>
+                <dd>{value.text}</dd>
                 <dd class="hint">{explanation}</dd>
             </div>
         }
     };
     view! {
         <div>
-            <h4>{title}</h4>
+            <div class="titled">
+                <h4>{title}</h4>
+                {csv_button(title, Callback::new(move |()| table.table()))}
+            </div>
             <dl class="facts">{facts.into_iter().map(row).collect_view()}</dl>
         </div>
     }
 }
 
 fn profile_table(Finished { test, evidence }: &Finished) -> AnyView {
-    let row = |(r, observed, band): (f64, i32, Option<[i32; 3]>)| {
-        let band = [0, 1, 2].map(|level| view! { <td>{band.map(|band| band[level])}</td> });
-        view! {
-            <tr>
-                <th scope="row">{report::significant(r)}</th>
-                <td>{observed}</td>
-                {band}
-            </tr>
-        }
-    };
-    let rows = report::profile_rows(test, evidence).into_iter().map(row).collect_view().into_any();
-    view! {
-        <div class="profile-numbers" role="region" aria-label="The profile's numbers" tabindex="0">
-            {number_table(&["Radius", "Observed Δχ", "Relabelings: 2.5%", "Median", "97.5%"], rows)}
-        </div>
-    }
-    .into_any()
+    view! { <div class="profile-numbers">{whole_table(coordinates::of_profile(test, evidence))}</div> }.into_any()
 }

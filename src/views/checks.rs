@@ -2,7 +2,7 @@
 
 use super::notes::{notice, remedy_button};
 use super::on_request::on_request;
-use super::table::{csv_link, table};
+use super::table::table;
 use crate::answers::Answer;
 use crate::remedy::Remedy;
 use crate::state::App;
@@ -15,17 +15,14 @@ const LEAST_RANKED_PAIRS: usize = 3;
 
 pub fn examples(test: &Test, evidence: &Evidence) -> AnyView {
     let examples = checks::examples_table(test, evidence);
-    let (hint, export) = match examples.rows.is_empty() {
-        true => ("No row takes part in an overlap within the grid.", None),
-        false => ("The first are the likeliest to be confusable or mislabelled.", csv_link(&examples, "Save as CSV")),
+    let hint = match examples.rows.is_empty() {
+        true => "No row takes part in an overlap within the grid.",
+        false => "The first are the likeliest to be confusable or mislabelled.",
     };
     view! {
         <div class="check-part">
-            <h4>"The examples that make the overlap"</h4>
-            <div class="buttons spread">
-                <p class="hint">{hint}</p>
-                {export}
-            </div>
+            <h4>{examples.title.clone()}</h4>
+            <p class="hint">{hint}</p>
             {(!examples.rows.is_empty()).then(|| table(examples, None))}
         </div>
     }
@@ -40,7 +37,7 @@ pub fn redraws(app: App, pair: Vec<String>) -> AnyView {
     };
     view! {
         <div class="check-part">
-            <h4>"Does it depend on the sample?"</h4>
+            <h4>{checks::REDRAWS_TITLE}</h4>
             {on_request(app, "Redraw the sample 10 times", move || app.redraws_task(pair.clone()), show)}
         </div>
     }
@@ -62,7 +59,7 @@ pub fn of_layer(app: App, pairs: usize) -> AnyView {
     };
     let sweep = (pairs >= LEAST_RANKED_PAIRS).then(|| {
         view! {
-            <h3>"Does the ranking depend on m and d₀?"</h3>
+            <h3>{checks::SWEEP_TITLE}</h3>
             <p class="hint">"The stability sweep repeats the layer at 16 other settings, with 19 relabelings."</p>
             {on_request(app, "Run the sweep", move || app.layer_request().map(Task::Stability), show)}
         }

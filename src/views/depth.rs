@@ -1,13 +1,13 @@
 //! The Depth view: the pairs from layer to layer, in one checkpoint.
 
-use super::controls::{names, section, select};
+use super::controls::{names, select};
 use super::headline::{self, Headline};
 use super::notes::{Part, notes_of_parts, notice};
-use super::table::{Choosing, table};
-use super::{lacking::Lacking, plot::Plot, steps};
+use super::table::{Choosing, table_section};
+use super::{export::plot, lacking::Lacking, steps};
 use crate::state::App;
 use eulerscope_report::training::{checkpoint_name, checkpoints};
-use eulerscope_report::{Table, depth, step::Step};
+use eulerscope_report::{depth, step::Step, titled};
 use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
 
@@ -51,32 +51,21 @@ fn findings(app: App) -> AnyView {
             depth.reach_warning().map(|warning| notice(app, warning, Vec::new())),
         )
     };
-    let [trajectories, pairs] = steps::trajectories(app, String::from("Each pair by layer").into(), series);
-    let cheap = move || {
-        let caption = "Of each point's 5 nearest neighbours, the share from the other class; and the error of a \
-                       logistic probe. Both are 0.5 by chance.";
-        depth.read().cheap_figure().map(|figure| view! { <Plot figure title="Beside the cheap statistics" caption /> })
-    };
+    let [trajectories, pairs] = steps::trajectories(app, series);
+    let cheap = move || titled::cheap_statistics(&depth.read()).map(plot);
     let open_pairs = Callback::new(move |mut layer: Vec<String>| {
         app.chosen_layer.set(layer.pop());
         app.show(Tab::Pairs);
     });
     let to_pairs = Choosing { current: Signal::stored(None), choose: open_pairs };
-    let summary = move |title: &'static str, numbers: fn(&depth::Depth) -> Table, choosing| {
-        move || {
-            Some(numbers(&depth.read()))
-                .filter(|numbers| !numbers.rows.is_empty())
-                .map(|numbers| section(title, table(numbers, choosing)))
-        }
-    };
     view! {
         <Headline app text />
         {notes}
         <div class="figures lead-figures">{trajectories} {cheap}</div>
-        {summary("Separation in each layer", depth::Depth::separation_table, Some(to_pairs))}
+        {move || table_section(depth.read().separation_table(), Some(to_pairs))}
         {steps::changes(app, Memo::new(move |_| depth.read().series.steps.clone()), series)}
         {pairs}
-        {summary("Reach: how much the method can see", depth::Depth::reach_table, None)}
+        {move || table_section(depth.read().reach_table(), None)}
     }
     .into_any()
 }

@@ -1,10 +1,10 @@
 //! Data that cannot be tested yet, and what it lacks.
 
 use super::controls::{FilePicker, LayerHeading};
-use super::plot::Plot;
+use super::export::scatter_plot;
 use crate::changes::Change;
 use crate::state::App;
-use eulerscope_report::layer_figure;
+use eulerscope_report::{coordinates, titled};
 use eulerscope_types::{Answer, Question};
 use leptos::prelude::*;
 
@@ -42,8 +42,8 @@ pub fn NoLayers() -> impl IntoView {
 #[component]
 pub fn NoLabels(app: App) -> impl IntoView {
     let scatter = move || {
-        let figure = app.results.scatter.with(|scatter| layer_figure(scatter.as_ref()?))?;
-        Some(view! { <Plot figure title="The layer" caption="Its rows, on their first two principal axes." /> })
+        let scatter = app.results.scatter.get()?;
+        Some(scatter_plot(titled::layer(&scatter)?, move || coordinates::of_layer(&scatter)))
     };
     let offers = move || {
         let offers = app.reading(|reading| reading.label_offers.clone());

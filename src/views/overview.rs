@@ -3,13 +3,12 @@
 use super::{
     certificate::open_certificate,
     checks,
-    controls::number_table,
     notes::{caveat_list, remedy_button},
+    table::{Choosing, table},
 };
 use crate::remedy::{Remedy, SHARP_RELABELINGS};
 use crate::state::App;
-use eulerscope_report::{by_overlap, count_or_rate, fixed, layer_caveats, p_value, set_name};
-use eulerscope_types::{Ranking, Test};
+use eulerscope_report::{Table, by_overlap, layer_caveats, overview, p_value};
 use leptos::prelude::*;
 
 const PAIRS_LISTED: usize = 6;
@@ -30,58 +29,20 @@ pub fn Overview(app: App) -> impl IntoView {
                 </div>
             }
         });
+        let choose = Callback::new(move |classes| open_certificate(app, classes));
+        let choosing = Choosing { current: Signal::stored(None), choose };
         Some(view! {
             <section class="overview">
-                {(ranked.len() > 1).then(|| closest_pairs(app, &ranked))} {sharpen}
-                {(!report.rankings.is_empty()).then(|| rankings(&report.rankings))}
+                {(ranked.len() > 1).then(|| headed(overview::closest_pairs(&report.tests, PAIRS_LISTED), Some(choosing)))}
+                {sharpen}
+                {(!report.rankings.is_empty()).then(|| headed(overview::rankings(&report.rankings), None))}
                 {caveats} {(!ranked.is_empty()).then(|| checks::of_layer(app, ranked.len()))}
             </section>
         })
     }
 }
 
-fn closest_pairs(app: App, ranked: &[&Test]) -> AnyView {
-    let has_confusions = ranked.iter().any(|test| test.confusions.is_some());
-    let row = |test: &&Test| {
-        let classes = test.classes.clone();
-        view! {
-            <tr>
-                <th scope="row">
-                    <button class="link" on:click=move |_| open_certificate(app, classes.clone())>
-                        {set_name(&test.classes)}
-                    </button>
-                </th>
-                <td>{fixed(test.quotient, 2)}</td>
-                <td>{p_value(test.p_down_adjusted)}</td>
-                {has_confusions.then(|| view! { <td>{test.confusions.map(count_or_rate)}</td> })}
-                <td>{test.verdict.map(|verdict| verdict.to_string())}</td>
-            </tr>
-        }
-    };
-    let headings = ["Pair", "Ê", "p↓ adjusted", "Confused", "Verdict"];
-    let headings: Vec<_> = headings.into_iter().filter(|&heading| has_confusions || heading != "Confused").collect();
-    view! {
-        <h3>"The pairs that overlap most"</h3>
-        {number_table(&headings, ranked.iter().take(PAIRS_LISTED).map(row).collect_view().into_any())}
-    }
-    .into_any()
-}
-
-fn rankings(rankings: &[Ranking]) -> AnyView {
-    let row = |ranking: &Ranking| {
-        view! {
-            <tr>
-                <th scope="row">{ranking.statistic.replace('_', " ")}</th>
-                <td>{fixed(Some(ranking.spearman), 2)}</td>
-            </tr>
-        }
-    };
-    view! {
-        <h3>"Against the network's confusions"</h3>
-        <p class="hint">
-            "How well each statistic ranks the pairs by how often the network takes one class for the other."
-        </p>
-        {number_table(&["Statistic", "Spearman"], rankings.iter().map(row).collect_view().into_any())}
-    }
-    .into_any()
+fn headed(numbers: Table, choosing: Option<Choosing>) -> AnyView {
+    let title = numbers.title.clone();
+    (view! { <h3>{title}</h3> }, table(numbers, choosing)).into_any()
 }

@@ -13,7 +13,7 @@ pub fn Pairs(app: App) -> impl IntoView {
     let body = move || {
         let family = app.results.family.get()?;
         Some(view! {
-            <div class="pairs">
+            <div class="pairs" data-subject=move || app.results.layer.get()>
                 <Matrix app family=family.clone() open_pair />
                 <Certificate app family open />
                 <Overview app />

@@ -2,11 +2,11 @@
 
 use super::controls::{class_checkbox, section, select};
 use super::notes::error_notice;
-use super::{on_request::on_request, plot::Plot, table::table};
+use super::{export::plot, on_request::on_request, table::table};
 use crate::answers::Answer;
 use crate::state::App;
-use eulerscope_report::spectrum;
-use eulerscope_types::{DEFAULT_SPECTRUM_CLASSES, Floor, MAX_SPECTRUM_CLASSES, Settings};
+use eulerscope_report::{spectrum, titled};
+use eulerscope_types::{DEFAULT_SPECTRUM_CLASSES, MAX_SPECTRUM_CLASSES, Settings};
 use leptos::prelude::*;
 
 const RELABELINGS: [usize; 5] = [0, 19, 99, 199, 999];
@@ -49,13 +49,9 @@ fn floors(answer: Answer) -> Option<AnyView> {
     if let Some(error) = &found.error {
         return Some(error_notice(error.clone()));
     }
-    let plot = |floor: &Floor| {
-        let title = format!("Floor {}", floor.level);
-        spectrum::figure(&found, floor).map(|figure| view! { <Plot figure title caption="" /> })
-    };
     let floors = view! {
         <p class="lesser-finding">{spectrum::finding(&found)}</p>
-        <div class="figures floors">{found.floors.iter().map(plot).collect_view()}</div>
+        <div class="figures floors">{titled::floors(&found).map(plot).collect_view()}</div>
         {table(spectrum::table(&found), None)}
     };
     Some(floors.into_any())

@@ -1,12 +1,14 @@
 //! What Depth and Training share: the pairs' trajectories, and the paired tests of each step.
 
 use super::controls::section;
+use super::export::plot;
 use super::notes::{Part, caveat_list, is_about_folds, note_notice};
 use super::plot::Plot;
-use super::table::{Choosing, table};
+use super::table::{Choosing, table, table_section};
 use crate::state::App;
 use eulerscope_report::series::Series;
 use eulerscope_report::step::{self, Step};
+use eulerscope_report::{Titled, titled};
 use leptos::prelude::*;
 
 /// The pair that is singled out is the one whose certificate Pairs opens.
@@ -15,20 +17,20 @@ fn choosing_pair(app: App, current: Signal<Option<Vec<String>>>) -> Choosing {
 }
 
 /// The figure and the table of every pair's course.
-pub fn trajectories(app: App, title: Signal<String>, series: Memo<Option<Series>>) -> [AnyView; 2] {
+pub fn trajectories(app: App, series: Memo<Option<Series>>) -> [AnyView; 2] {
     let current = Memo::new(move |_| series.read().as_ref()?.pair_or_worst(app.picks.pair.get()));
     let choosing = choosing_pair(app, current.into());
-    let plot = move || {
-        let figure = series.read().as_ref()?.figure(&current.get()?)?;
-        let caption =
-            "0 is no overlap, and 1 as much as random labels give. Select a pair here or in a table to follow it.";
-        Some(view! { <Plot figure title=title.get() caption choose=choosing.choose /> })
+    let figure = move || {
+        let Titled { title, caption, figure } = titled::trajectories(series.read().as_ref()?, &current.get()?)?;
+        Some(view! {
+            <div class="choosable">
+                <Plot figure title caption choose=choosing.choose />
+                <p class="hint">"Select a pair here or in a table to follow it."</p>
+            </div>
+        })
     };
-    let numbers = move || {
-        let numbers = series.read().as_ref()?.table();
-        (!numbers.rows.is_empty()).then(|| section(title.get(), table(numbers, Some(choosing))))
-    };
-    [plot.into_any(), numbers.into_any()]
+    let numbers = move || table_section(series.read().as_ref()?.table(), Some(choosing));
+    [figure.into_any(), numbers.into_any()]
 }
 
 pub fn part(step: &Step) -> Part<'_> {
@@ -40,15 +42,7 @@ pub fn details(app: App, step: &Step) -> AnyView {
     let choosing = choosing_pair(app, app.picks.pair.into());
     let notes = step.comparison.notes.iter().filter(|note| is_about_folds(note));
     let notes = notes.map(|note| note_notice(app, "", None, note)).collect_view();
-    let figures = [
-        (step.figure(), "Each pair, before and after", "Below the line, a pair overlaps less than before."),
-        (
-            step.agreement_figure(),
-            "The quotient against the neighbour rate",
-            "They agree at the lower left and the upper right.",
-        ),
-    ];
-    let plots = figures.map(|(figure, title, caption)| figure.map(|figure| view! { <Plot figure title caption /> }));
+    let plots = titled::step(step).into_iter().map(plot).collect_view();
     view! {
         <p>{step.finding()}</p>
         {notes}
@@ -71,8 +65,9 @@ pub fn changes(app: App, steps: Memo<Vec<Step>>, series: Memo<Option<Series>>) -
     };
     let overview = move || {
         let steps = steps.read();
-        let body = || (table(step::overview(&steps), Some(choosing)), caveat_list(step::CAVEATS));
-        (!steps.is_empty()).then(|| section("Which changes are certified", body()))
+        let numbers = step::overview(&steps);
+        (!steps.is_empty())
+            .then(|| section(numbers.title.clone(), (table(numbers, Some(choosing)), caveat_list(step::CAVEATS))))
     };
     let opened = move || open.get().map(|step| section(step.name(), details(app, &step)));
     (overview, opened).into_any()

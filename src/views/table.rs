@@ -1,8 +1,11 @@
 //! A table of the report. A long one shows its first rows until asked for all.
 
+use super::controls::section;
+use super::export::csv_button;
 use super::matrix::quotient_style;
 use eulerscope_report::{Cell, MARKED_EXAMPLES, Row, Table, grouped};
 use leptos::prelude::*;
+use std::sync::Arc;
 
 /// A table of up to this many rows is always shown whole.
 const SHORT: usize = 25;
@@ -29,8 +32,8 @@ fn cell(Cell { text, value, is_quotient }: Cell) -> AnyView {
     .into_any()
 }
 
-fn row(Row { subject, cells }: Row, choosing: Option<Choosing>) -> AnyView {
-    let (key, mut cells) = (subject.join(","), cells.into_iter());
+fn row(Row { subject, cells }: Row, columns: usize, choosing: Option<Choosing>) -> AnyView {
+    let (key, mut cells) = (subject.join(","), cells.into_iter().take(columns));
     let name = cells.next().map(|heading| heading.text);
     let heading = match choosing {
         None => name.into_any(),
@@ -54,13 +57,33 @@ fn row(Row { subject, cells }: Row, choosing: Option<Choosing>) -> AnyView {
     .into_any()
 }
 
-pub fn table(Table { name, headings, rows, key }: Table, choosing: Option<Choosing>) -> AnyView {
-    let (count, shows_all) = (rows.len(), RwSignal::new(false));
+pub fn table(table: Table, choosing: Option<Choosing>) -> AnyView {
+    let is_long = table.rows.len() > SHORT;
+    shown(table, choosing, is_long)
+}
+
+/// With every row, however many.
+pub fn whole_table(table: Table) -> AnyView {
+    shown(table, None, false)
+}
+
+/// A table under its title, unless it has no rows.
+pub fn table_section(numbers: Table, choosing: Option<Choosing>) -> Option<AnyView> {
+    (!numbers.rows.is_empty()).then(|| section(numbers.title.clone(), table(numbers, choosing)))
+}
+
+fn shown(table: Table, choosing: Option<Choosing>, is_long: bool) -> AnyView {
+    let (name, key, title) = (table.name, table.key, table.title.clone());
+    let (count, columns, shows_all) = (table.rows.len(), table.shown_columns(), RwSignal::new(!is_long));
+    let heading = |heading: &String| view! { <th scope="col">{heading.clone()}</th> };
+    let headings = table.headings.iter().take(columns).map(heading).collect_view();
+    let table = Arc::new(table);
+    let whole = table.clone();
     let body = move || {
-        let shown = if count <= SHORT || shows_all.get() { count } else { FIRST_ROWS };
-        rows.iter().take(shown).map(|data| row(data.clone(), choosing)).collect_view()
+        let shown = if shows_all.get() { count } else { FIRST_ROWS };
+        table.rows.iter().take(shown).map(|data| row(data.clone(), columns, choosing)).collect_view()
     };
-    let toggle = (count > SHORT).then(|| {
+    let toggle = is_long.then(|| {
         let label = move || match shows_all.get() {
             true => format!("Show the first {FIRST_ROWS}"),
             false => format!("Show all {}", grouped(count as u64)),
@@ -71,7 +94,6 @@ pub fn table(Table { name, headings, rows, key }: Table, choosing: Option<Choosi
             </button>
         }
     });
-    let headings = headings.into_iter().map(|heading| view! { <th scope="col">{heading}</th> }).collect_view();
     view! {
         <div class="table" data-table=name>
             <div class="table-scroll" role="group" aria-label=format!("Table: {name}") tabindex="0">
@@ -82,19 +104,9 @@ pub fn table(Table { name, headings, rows, key }: Table, choosing: Option<Choosi
                     <tbody>{body}</tbody>
                 </table>
             </div>
-            {toggle}
+            <div class="table-actions">{toggle} {csv_button(&title, Callback::new(move |()| (*whole).clone()))}</div>
             <p class="hint">{key}</p>
         </div>
     }
     .into_any()
-}
-
-pub fn csv_link(table: &Table, label: &'static str) -> Option<AnyView> {
-    let address = format!("data:text/csv;charset=utf-8,{}", js_sys::encode_uri_component(&table.csv().ok()?));
-    let link = view! {
-        <a class="button" href=address download=format!("{}.csv", table.name)>
-            {label}
-        </a>
-    };
-    Some(link.into_any())
 }

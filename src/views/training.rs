@@ -3,12 +3,12 @@
 use super::controls::{layer_names, names, section, select};
 use super::headline::{self, Headline};
 use super::notes::{Part, caveat_list, notes_of_parts};
-use super::table::{Choosing, table};
-use super::{lacking::Lacking, on_request::on_request, plot::Plot, steps};
+use super::table::{Choosing, table_section};
+use super::{export::plot, lacking::Lacking, on_request::on_request, steps};
 use crate::answers::Answer;
 use crate::state::App;
 use eulerscope_report::step::{CAVEATS, Step};
-use eulerscope_report::training;
+use eulerscope_report::{titled, training};
 use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
 
@@ -48,20 +48,13 @@ fn findings(app: App) -> AnyView {
         }
     };
     let notes = move || notes_of_parts(app, &all_steps.read().iter().map(steps::part).collect::<Vec<Part>>());
-    let overview = move || {
-        let caption = "The mean over the pairs and their folds. Checkpoints are evenly spaced, whatever their epochs.";
-        run.read().figure().map(|figure| view! { <Plot figure title="Each layer through training" caption /> })
-    };
-    let title = Signal::derive(move || format!("Each pair in {}", layer.get().unwrap_or_default()));
-    let [trajectories, pairs] = steps::trajectories(app, title, series);
+    let overview = move || titled::training(&run.read()).map(plot);
+    let [trajectories, pairs] = steps::trajectories(app, series);
     let choosing = Choosing {
         current: Signal::derive(move || layer.get().map(|layer| vec![layer])),
         choose: Callback::new(move |mut layer: Vec<String>| follow(layer.pop())),
     };
-    let means = move || {
-        let run = run.read();
-        (!run.layers.is_empty()).then(|| section("Ê by checkpoint and layer", table(run.table(), Some(choosing))))
-    };
+    let means = move || table_section(run.read().table(), Some(choosing));
     view! {
         <div class="view-heading">{picker} <span class="hint">{size}</span></div>
         <Headline app text />

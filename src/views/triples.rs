@@ -5,10 +5,10 @@ use super::controls::{LayerHeading, section};
 use super::headline::{self, Headline};
 use super::notes::{Notes, caveat_list};
 use super::table::{Choosing, table};
-use super::{lacking::Lacking, on_request::on_request, plot::Plot, spectrum::Spectrum};
+use super::{export::plot, lacking::Lacking, on_request::on_request, plot::Plot, spectrum::Spectrum};
 use crate::answers::Answer;
 use crate::state::App;
-use eulerscope_report::{layer_caveats, null_floor, triples};
+use eulerscope_report::{Titled, layer_caveats, null_floor, titled, triples};
 use eulerscope_types::{NullFloor, Tab, Test};
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -35,11 +35,7 @@ fn findings(app: App) -> AnyView {
             triples::finding(&report.ratios.clone().unwrap_or_default(), floor.get().as_deref())
         })
     };
-    let distribution = move || {
-        let figure = null_floor::figure(results.report.read().as_ref()?, floor.get().as_deref())?;
-        let caption = "Data without structure scores below 1 too, so read the median against the null floor.";
-        Some(view! { <Plot figure title="The ratios against the null floor" caption /> })
-    };
+    let distribution = move || titled::ratios(results.report.read().as_ref()?, floor.get().as_deref()).map(plot);
     let certificate = move || results.family.get().map(|family| view! { <Certificate app family open /> });
     view! {
         <LayerHeading app />
@@ -66,10 +62,13 @@ fn dominance_plot(app: App, Choosing { current, choose }: Choosing) -> AnyView {
         stage.get();
         let tests = results.family.get()?.tests_so_far();
         let tests: Vec<&Test> = tests.iter().map(Arc::as_ref).collect();
-        let figure = triples::figure(&tests, &current.get().unwrap_or_default())?;
-        let caption = "Under the line, the three classes overlap less than two of them do. Select a triple for its \
-                       certificate.";
-        Some(view! { <Plot figure title="Each triple against its strongest pair" caption choose /> })
+        let Titled { title, caption, figure } = titled::dominance(&tests, &current.get().unwrap_or_default())?;
+        Some(view! {
+            <div class="choosable">
+                <Plot figure title caption choose />
+                <p class="hint">"Select a triple for its certificate."</p>
+            </div>
+        })
     };
     plot.into_any()
 }
@@ -77,12 +76,13 @@ fn dominance_plot(app: App, Choosing { current, choose }: Choosing) -> AnyView {
 fn lists(app: App, choosing: Choosing) -> Option<AnyView> {
     let report = app.results.report.read();
     let tests = &report.as_ref()?.tests;
-    let exceptions = Some(triples::exceptions_table(tests)).filter(|exceptions| !exceptions.rows.is_empty());
-    let exceptions = exceptions.map(|exceptions| table(exceptions, Some(choosing)));
+    let (exceptions, all) = (triples::exceptions_table(tests), triples::table(tests));
+    let title = exceptions.title.clone();
+    let exceptions = (!exceptions.rows.is_empty()).then(|| table(exceptions, Some(choosing)));
     let caveats = caveat_list(layer_caveats(tests, &app.settings.read_untracked()));
     let sections = [
-        section("Exceptions and falsifiers", (view! { <p>{triples::exceptions_sentence(tests)}</p> }, exceptions)),
-        section("All triples, the largest ratio first", (table(triples::table(tests), Some(choosing)), caveats)),
+        section(title, (view! { <p>{triples::exceptions_sentence(tests)}</p> }, exceptions)),
+        section(all.title.clone(), (table(all, Some(choosing)), caveats)),
     ];
     Some(sections.into_any())
 }
@@ -101,12 +101,7 @@ fn floor_section(app: App, floor: Memo<Option<Arc<NullFloor>>>) -> AnyView {
     };
     let task = move || app.floor_task(app.reading(|reading| reading.layers.clone()));
     let show = |answer: Answer| match answer.floor.clone() {
-        Some(floor) => {
-            let caption = "The band spans the median ratios of the nulls.";
-            let plot = null_floor::layers_figure(&floor)
-                .map(|figure| view! { <Plot figure title="All layers against the floor" caption /> });
-            Some((plot, floor_numbers(answer, &floor)).into_any())
-        }
+        Some(floor) => Some((titled::layers_against_floor(&floor).map(plot), floor_numbers(answer, &floor)).into_any()),
         None => (!answer.layers.is_empty()).then(|| table(null_floor::table(&answer.layers, None), None)),
     };
     let has_others = move || app.reading(|reading| reading.layers.len() > 1) && task().is_some();

@@ -1,8 +1,8 @@
 //! Flags to choices about how to read the files, and back.
 
 use clap::Args;
-use eulerscope_types::{Answer, Choice, name_of, named};
-use serde::Serialize;
+use eulerscope_report::command_line::flag;
+use eulerscope_types::{Answer, Choice, named};
 use serde::de::DeserializeOwned;
 
 #[derive(Args)]
@@ -58,26 +58,6 @@ fn assignment<T: DeserializeOwned>(text: &str) -> Result<(Option<String>, T), St
 fn role(text: &str) -> Result<Choice, String> {
     let (array, role) = assignment(text)?;
     Ok(Choice::Role { array: array.ok_or("name the array, as in y=labels")?, role })
-}
-
-/// The flag that makes `choice`, quoted for a shell.
-pub fn flag(choice: &Choice) -> String {
-    fn assigned(array: Option<&String>, value: impl Serialize) -> String {
-        array.map_or_else(String::new, |array| format!("{array}=")) + &name_of(value)
-    }
-    let (name, value) = match choice {
-        Choice::ClassPerFile => return "--class-per-file".into(),
-        Choice::SkipBadRows(skip) => return if *skip { "--skip-bad-rows" } else { "" }.into(),
-        Choice::LabelsFile(file) => ("labels", file.clone()),
-        Choice::ClassBlocks(count) => ("class-blocks", count.to_string()),
-        Choice::Role { array, role } => ("role", assigned(Some(array), role)),
-        Choice::Layout { array, layout } => ("layout", assigned(array.as_ref(), layout)),
-        Choice::Reduction { array, reduction } => ("reduce", assigned(array.as_ref(), reduction)),
-        Choice::Scaling { array, scaling } => ("scale", assigned(array.as_ref(), scaling)),
-        Choice::Order(layers) => ("order", layers.join(",")),
-    };
-    // No flag can carry a NUL, which is all that quoting refuses.
-    format!("--{name} {}", shlex::try_quote(&value).unwrap_or_default())
 }
 
 /// One indented line for each answer, with its flag.

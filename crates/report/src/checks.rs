@@ -9,6 +9,9 @@ const MOST_ROWS: f64 = 0.8;
 /// From this share on, they have enough rows in common to narrow the spread visibly.
 const MANY_ROWS: f64 = 0.25;
 
+pub const REDRAWS_TITLE: &str = "Does it depend on the sample?";
+pub const SWEEP_TITLE: &str = "Does the ranking depend on m and d₀?";
+
 /// Every row that takes part in the overlap, in the order of [`Evidence::ranked`].
 pub fn examples_table(test: &Test, evidence: &Evidence) -> Table {
     let has_ids = !evidence.ids.is_empty();
@@ -28,6 +31,7 @@ pub fn examples_table(test: &Test, evidence: &Evidence) -> Table {
                the profile, and “Simplices” their count. The neighbour rate is the share of its 5 nearest with another \
                label.";
     Table::new("examples", &headings, evidence.ranked().into_iter().map(row), key)
+        .titled("The examples that make the overlap")
 }
 
 pub fn spread_sentence(spread: &Spread) -> String {
@@ -40,6 +44,17 @@ pub fn spread_sentence(spread: &Spread) -> String {
     format!(
         "Over {count} other samples, Ê runs from {low} to {high}, with a mean of {mean} and a deviation of {deviation}."
     )
+}
+
+pub(crate) fn spreads_table(spreads: &[Spread]) -> Table {
+    let row = |spread: &Spread| {
+        let cells =
+            [Cell::quotient(spread.mean), Cell::fixed(spread.deviation, 3), Cell::percent(Some(spread.share_of_rows))];
+        Row::of_classes(&spread.classes, cells)
+    };
+    let key = "Over the redrawn samples. “Rows taken” is the share of the classes' rows that one sample takes.";
+    Table::new("redraws", &["Pair", "Mean Ê", "Deviation", "Rows taken"], spreads.iter().map(row), key)
+        .titled("Redrawn samples")
 }
 
 /// Says so where the samples have too many rows in common.
@@ -74,6 +89,7 @@ pub fn sweep_tables(cells: &[SweepCell]) -> [Table; 2] {
         };
         let headings = [&[corner.into()][..], &SWEPT_DIMS.map(|dims| format!("d₀ = {dims}"))].concat();
         Table::new(name, &headings, cells.chunks(SWEPT_DIMS.len()).map(row), key)
+            .titled(format!("Stability sweep: {corner}"))
     };
     let key = "Spearman's correlation with the ranking of the pairs at your settings; 1 is the same order. In \
                brackets, the points that small classes could give.";

@@ -1,1 +1,99 @@
-//! The command line that gives the same numbers.
+//! The command line that gives the same numbers, for a POSIX shell.
+
+mod choices;
+mod words;
+
+pub use choices::flag;
+
+use eulerscope_types::{Choice, Reading, Settings, name_of};
+use std::fmt::Display;
+
+/// A subcommand with its flags, which are named without their dashes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    subcommand: &'static str,
+    input: Input,
+    classes: Vec<String>,
+    /// Ready for a shell.
+    flags: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Input {
+    None,
+    AllFiles,
+    Sides([String; 2]),
+}
+
+impl Line {
+    /// For a subcommand that reads no files.
+    pub fn new(subcommand: &'static str) -> Self {
+        Self { subcommand, input: Input::None, classes: Vec::new(), flags: Vec::new() }
+    }
+
+    /// For one that takes the files, and the choices on how to read them.
+    pub fn on_files(subcommand: &'static str) -> Self {
+        Self { input: Input::AllFiles, ..Self::new(subcommand) }
+    }
+
+    pub fn options(mut self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Self {
+        self.flags.extend(values.into_iter().map(|value| words::option(name, &value.to_string())));
+        self
+    }
+
+    pub fn option(self, name: &str, value: impl Display) -> Self {
+        self.options(name, [value])
+    }
+
+    /// Leaves out a value that is the default.
+    pub fn changed<T: Display + PartialEq>(self, name: &str, value: T, default: T) -> Self {
+        self.options(name, (value != default).then_some(value))
+    }
+
+    pub fn switch(mut self, name: &str, is_on: bool) -> Self {
+        self.flags.extend(is_on.then(|| format!("--{name}")));
+        self
+    }
+
+    pub fn classes(self, classes: &Option<Vec<String>>) -> Self {
+        Self { classes: classes.clone().unwrap_or_default(), ..self }
+    }
+
+    /// All but those of folds.
+    pub fn settings(self, settings: &Settings, defaults: &Settings) -> Self {
+        self.changed("points", settings.points, defaults.points)
+            .changed("dims", settings.dims, defaults.dims)
+            .changed("relabelings", settings.relabelings, defaults.relabelings)
+            .changed("projection", name_of(settings.projection), name_of(defaults.projection))
+            .changed("sample", name_of(settings.sample), name_of(defaults.sample))
+            .changed("seed", settings.seed, defaults.seed)
+            .changed("fdr", settings.fdr, defaults.fdr)
+            .changed("adjustment", name_of(settings.adjustment), name_of(defaults.adjustment))
+            .options("r-max", settings.r_max.map(|r_max| format!("{r_max:?}")))
+            .switch("shuffle-labels", settings.shuffle_labels)
+            .switch("density-offset", settings.density_offset)
+    }
+
+    /// To be run in the folder from which the files were taken.
+    pub fn text(&self, reading: &Reading, choices: &[Choice]) -> String {
+        let mut line = vec!["eulerscope".into(), self.subcommand.into()];
+        match &self.input {
+            Input::None => {}
+            Input::AllFiles => line.extend(reading.files.iter().map(|file| words::path(&file.name))),
+            Input::Sides(files) => line.extend(files.iter().map(|file| words::path(file))),
+        }
+        if self.input != Input::None {
+            line.extend(choices::flags(choices));
+        }
+        line.extend(self.class_flags(reading));
+        line.extend(self.flags.iter().cloned());
+        line.join(" ")
+    }
+
+    /// The command splits a value at its commas and trims the parts, unless it is the whole name of a class.
+    fn class_flags(&self, reading: &Reading) -> Vec<String> {
+        let can_join = reading.classes.iter().all(|class| !class.name.contains(',') && class.name.trim() == class.name);
+        let together = if can_join { self.classes.len().max(1) } else { 1 };
+        self.classes.chunks(together).map(|classes| words::option("classes", &classes.join(","))).collect()
+    }
+}

@@ -21,7 +21,11 @@ pub struct Depth {
 impl Depth {
     /// `reports` and `comparisons` are those of the first of `layers`, in order.
     pub fn new(layers: &[LayerInfo], reports: &[Arc<LayerReport>], comparisons: &[Arc<Comparison>]) -> Self {
-        let mut series = Series::new("layer", layers.iter().map(|layer| layer.short_name().into()).collect());
+        let mut series = Series::new(
+            "layer",
+            "Each pair by layer".into(),
+            layers.iter().map(|layer| layer.short_name().into()).collect(),
+        );
         for (station, report) in (0..layers.len()).zip(reports) {
             series.record(station, report.tests.iter().map(|test| (&test.classes[..], test.quotient)));
             series.means[station] = report.summary.as_ref().and_then(|summary| summary.quotient);
@@ -89,7 +93,7 @@ impl Depth {
         let key = "Means over the pairs. “Separated” counts those certified to overlap less than random labels, which \
                    does not mean disjoint. As classes part, Ê, the neighbour rate and the probe's error fall, and the \
                    last three rise.";
-        Table::new("separation", &headings, rows, key)
+        Table::new("separation", &headings, rows, key).titled("Separation in each layer")
     }
 
     pub fn reach_table(&self) -> Table {
@@ -108,7 +112,7 @@ impl Depth {
                    concentrated. The ambient first contact is half the least distance between two classes, with the \
                    pairs for which it beats random labels, unadjusted. Tightness is the share of it that the \
                    projection keeps.";
-        Table::new("reach", &headings, rows, key)
+        Table::new("reach", &headings, rows, key).titled("Reach: how much the method can see")
     }
 
     /// Names the layers in which the method sees little.

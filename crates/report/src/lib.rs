@@ -5,17 +5,21 @@
 pub mod checks;
 pub mod command_line;
 pub mod controller;
+pub mod coordinates;
 pub mod depth;
 pub mod document;
 mod draw;
+pub mod export;
 mod facts;
 mod figure;
 mod figures;
 pub mod lab;
 pub mod learn;
 mod lines;
+pub mod matrix;
 pub mod null_floor;
 mod numbers;
+pub mod overview;
 mod palette;
 pub mod saved;
 mod sentences;
@@ -24,6 +28,7 @@ pub mod spectrum;
 pub mod step;
 mod table;
 mod ticks;
+pub mod titled;
 pub mod training;
 pub mod triples;
 
@@ -38,3 +43,4 @@ pub use sentences::{
     verdict_symbol,
 };
 pub use table::{Cell, Row, Table};
+pub use titled::Titled;

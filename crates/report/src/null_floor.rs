@@ -98,4 +98,5 @@ pub fn table(reports: &[Arc<LayerReport>], floor: Option<&NullFloor>) -> Table {
     let key = "Data without structure has mostly dominated triples too, so read the distance from the floor, never the \
                count alone.";
     Table::new("floor", &["Layer", "Median ratio", "From the floor", "Dominated", "No ratio"], rows, key)
+        .titled("The null floor")
 }

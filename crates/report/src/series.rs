@@ -16,6 +16,7 @@ const NOTABLE_DIP: f64 = 0.02;
 pub struct Series {
     /// What a station is: a layer or a checkpoint.
     pub(crate) axis: &'static str,
+    pub(crate) title: String,
     pub(crate) stations: Vec<String>,
     /// Each pair's classes, and its quotient at each station.
     pub(crate) pairs: Vec<(Vec<String>, Vec<Option<f64>>)>,
@@ -24,8 +25,8 @@ pub struct Series {
 }
 
 impl Series {
-    pub(crate) fn new(axis: &'static str, stations: Vec<String>) -> Self {
-        Self { axis, means: vec![None; stations.len()], stations, pairs: Vec::new(), steps: Vec::new() }
+    pub(crate) fn new(axis: &'static str, title: String, stations: Vec<String>) -> Self {
+        Self { axis, title, means: vec![None; stations.len()], stations, pairs: Vec::new(), steps: Vec::new() }
     }
 
     /// Every station lists the pairs in the same order.
@@ -112,7 +113,7 @@ impl Series {
             .map(|(classes, quotients)| Row::of_classes(classes, quotients.iter().copied().map(Cell::quotient)));
         let key =
             "Ê is a pair's overlap over what random labels give. The pairs that overlap most in the end come first.";
-        Table::new("trajectories", &[&["Pair".into()], &self.stations[..]].concat(), rows, key)
+        Table::new("trajectories", &[&["Pair".into()], &self.stations[..]].concat(), rows, key).titled(&self.title)
     }
 }
 
@@ -122,7 +123,7 @@ mod tests {
     use eulerscope_types::{Comparison, PairChange, Paired};
 
     fn course(trends: [Trend; 2]) -> String {
-        let mut series = Series::new("layer", ["a", "b", "c"].map(String::from).into());
+        let mut series = Series::new("layer", String::new(), ["a", "b", "c"].map(String::from).into());
         series.means = vec![Some(0.9), None, Some(0.2)];
         for (place, verdict) in trends.into_iter().enumerate() {
             let test = PairChange { quotient: Paired { verdict, ..Paired::default() }, ..PairChange::default() };
@@ -135,7 +136,7 @@ mod tests {
 
     #[test]
     fn the_finding_names_a_dip_between_the_ends() {
-        let mut series = Series::new("layer", ["a", "b", "c"].map(String::from).into());
+        let mut series = Series::new("layer", String::new(), ["a", "b", "c"].map(String::from).into());
         series.means = vec![Some(0.9), Some(0.1), Some(0.3)];
         assert!(series.course().unwrap().contains("to 0.10 at b, then rises to 0.30 at c"));
     }

@@ -37,4 +37,5 @@ pub fn table(spectrum: &Spectrum) -> Table {
     let key = "The onset is the radius at which a floor appears; a dash means not within the grid. Ê is its mass over \
                what random labels give. The p-values are unadjusted, and certify nothing.";
     Table::new("spectrum", &["Floor", "Onset", "Mass", "Ê", "p↓", "p↑"], spectrum.floors.iter().map(row), key)
+        .titled("The floors of the spectrum")
 }

@@ -162,11 +162,15 @@ impl Step {
             "Overlap mass",
             "Neighbour rate",
         ];
+        let spelled_out =
+            ["Interval from", "Interval to", "Overlap mass verdict", "Neighbour rate verdict", "They disagree"];
         let key = "Ê is the mean over the folds. The last two columns give that statistic's change and its own \
                    verdict: ↓ decreased, ↑ increased, ○ not certified, × untestable. ≠ marks a pair on which the \
                    quotient or the neighbour rate certifiably moved, and the other went the opposite way. Those come \
                    first, then the largest changes.";
-        Table::new("changes", &headings, tests.into_iter().map(pair_row), key)
+        let table =
+            Table::new("changes", &[&headings[..], &spelled_out].concat(), tests.into_iter().map(pair_row), key);
+        Table { only_in_csv: spelled_out.len(), ..table.titled(format!("Each pair, {}", self.name())) }
     }
 }
 
@@ -180,12 +184,17 @@ fn pair_row(test: &PairChange) -> Row {
         before,
         after,
         Cell::signed(quotient.difference, 3),
-        Cell::text(interval.as_deref().unwrap_or(ABSENT)),
+        Cell::optional(interval),
         Cell::p(quotient.p),
         Cell::p(quotient.p_adjusted),
         Cell::text(format!("{} {}", quotient.verdict, symbol(quotient.verdict))),
         beside("", &test.scale_free),
         beside(if test.disagrees { "≠ " } else { "" }, &test.neighbour_rate),
+        Cell::signed(quotient.interval.map(|[from, _]| from), 3),
+        Cell::signed(quotient.interval.map(|[_, to]| to), 3),
+        Cell::text(test.scale_free.verdict),
+        Cell::text(test.neighbour_rate.verdict),
+        Cell::text(test.disagrees),
     ];
     Row::of_classes(&test.classes, cells)
 }
@@ -217,5 +226,5 @@ pub fn overview(steps: &[Step]) -> Table {
     let key = "↓ and ↑ count the pairs with a certified decrease and increase, by paired tests over disjoint folds of \
                the same examples. Ê ↓ is disentangling. The last column counts the pairs on which Ê and the neighbour \
                rate go opposite ways.";
-    Table::new("steps", &headings, steps.iter().map(row), key)
+    Table::new("steps", &headings, steps.iter().map(row), key).titled("Which changes are certified")
 }

@@ -1,17 +1,19 @@
 //! A table as plain data, for the screen and for CSV.
 
-use crate::numbers::{fixed, grouped, or_dash, p_value, percent, signed, significant};
+use crate::numbers::{ABSENT, fixed, grouped, or_dash, p_value, percent, signed, significant};
 use crate::sentences::set_name;
-use csv::{QuoteStyle, WriterBuilder};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// By which scripts find it.
     pub name: &'static str,
+    pub title: String,
     pub headings: Vec<String>,
     pub rows: Vec<Row>,
     /// What its terms mean.
     pub key: &'static str,
+    /// So many of the last columns only spell out, for a program, what other cells combine.
+    pub only_in_csv: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,23 +40,18 @@ impl Table {
         rows: impl IntoIterator<Item = Row>,
         key: &'static str,
     ) -> Self {
-        Self { name, headings: headings.iter().map(ToString::to_string).collect(), rows: Vec::from_iter(rows), key }
+        let headings = headings.iter().map(ToString::to_string).collect();
+        Self { name, title: name.replace('-', " "), headings, rows: Vec::from_iter(rows), key, only_in_csv: 0 }
     }
 
-    /// With unrounded numbers.
-    pub fn csv(&self) -> Result<String, Box<dyn std::error::Error>> {
-        let mut writer = WriterBuilder::new().quote_style(QuoteStyle::NonNumeric).from_writer(Vec::new());
-        writer.write_record(self.headings.iter().map(|heading| inert(heading)))?;
-        let field = |cell: &Cell| cell.value.map_or_else(|| inert(&cell.text), |value| value.to_string());
-        self.rows.iter().try_for_each(|row| writer.write_record(row.cells.iter().map(field)))?;
-        Ok(String::from_utf8(writer.into_inner()?)?)
+    pub(crate) fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
     }
-}
 
-/// Puts an apostrophe before text that a spreadsheet would run as a formula.
-fn inert(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    format!("{}{text}", if is_formula || text.starts_with(['\t', '\r', '\n']) { "'" } else { "" })
+    /// How many columns a reader is shown.
+    pub fn shown_columns(&self) -> usize {
+        self.headings.len() - self.only_in_csv
+    }
 }
 
 impl Row {
@@ -78,6 +75,10 @@ impl Cell {
 
     pub(crate) fn text(text: impl ToString) -> Self {
         Self::new(text.to_string(), None)
+    }
+
+    pub(crate) fn optional(text: Option<impl ToString>) -> Self {
+        text.map_or(Self::text(ABSENT), Self::text)
     }
 
     pub(crate) fn fixed(value: Option<f64>, decimals: usize) -> Self {
@@ -110,17 +111,5 @@ impl Cell {
 
     pub(crate) fn out_of(count: usize, total: usize) -> Self {
         Self::new(format!("{} of {}", grouped(count as u64), grouped(total as u64)), Some(count as f64))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn csv_disarms_formulas_and_keeps_numbers() {
-        let rows = ["=1+1", " @x", "a,\"b\""].map(|name| Row::named(name, [Cell::fixed(Some(-0.125), 1)]));
-        let csv = Table::new("", &["-name", "value"], rows, "").csv().unwrap();
-        assert_eq!(csv, "\"'-name\",\"value\"\n\"'=1+1\",-0.125\n\"' @x\",-0.125\n\"a,\"\"b\"\"\",-0.125\n");
     }
 }

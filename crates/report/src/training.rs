@@ -44,7 +44,8 @@ impl Training {
             checkpoints.iter().position(|checkpoint| checkpoint == checkpoint_name(layer))
         };
         let of_layer = |comparisons: &[Arc<Comparison>]| {
-            let mut series = Series::new("checkpoint", checkpoints.clone());
+            let mut series =
+                Series::new("checkpoint", format!("Each pair in {}", comparisons[0].name), checkpoints.clone());
             for comparison in comparisons {
                 let (Some(before), Some(after)) = (station(&comparison.before), station(&comparison.after)) else {
                     continue;
@@ -97,5 +98,6 @@ impl Training {
             |(name, series): &(String, Series)| Row::named(name, series.means.iter().copied().map(Cell::quotient));
         let key = "The mean over the pairs and their folds. 0 is no overlap, and 1 as much as random labels give.";
         Table::new("epochs", &[&["Layer".into()], &self.checkpoints[..]].concat(), self.layers.iter().map(row), key)
+            .titled("Ê by checkpoint and layer")
     }
 }

@@ -116,7 +116,7 @@ pub fn table(tests: &[Test]) -> Table {
         |test: &Test| test.verdict.map_or(ABSENT.into(), |verdict| format!("{verdict} {}", verdict_symbol(verdict)));
     let key = "The ratio is a triple's Ê over the largest Ê of its three pairs. The ten largest are refined with 999 \
                relabelings. The verdict is on the region that all three classes cover.";
-    table_of("triples", by_ratio(tests), ("Verdict", verdict), key)
+    table_of("triples", by_ratio(tests), ("Verdict", verdict), key).titled("All triples, the largest ratio first")
 }
 
 fn exceptions(tests: &[Test]) -> Vec<&Test> {
@@ -130,6 +130,7 @@ pub fn exceptions_table(tests: &[Test]) -> Table {
     let key = "An exception has a ratio above 1, which chance alone gives to some triples. A falsifier has three \
                separated pairs with Ê ≤ 0.15, while its own Ê is at least 0.2 and twice theirs.";
     table_of("exceptions", exceptions(tests), ("Kind", |test| standing(test).to_string()), key)
+        .titled("Exceptions and falsifiers")
 }
 
 pub fn exceptions_sentence(tests: &[Test]) -> String {

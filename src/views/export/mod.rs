@@ -1,7 +1,14 @@
-//! Exports.
+//! Exports: figures and tables as files, the report, and the command line.
 
+mod files;
+mod png;
+
+pub use files::{csv_button, picture_buttons};
+
+use super::plot::Plot;
 use crate::state::App;
-use leptos::prelude::*;
+use eulerscope_report::{Figure, Table, Titled};
+use leptos::{context::Provider, prelude::*};
 
 /// In the toolbar: the report, and the command line.
 #[component]
@@ -9,7 +16,23 @@ pub fn ExportButtons(app: App) -> impl IntoView {
     let _ = app;
 }
 
+/// The coordinates of the plot below it in the tree.
+#[derive(Clone, Copy)]
+struct Coordinates(Callback<(), Table>);
+
 /// Beside the title of every plot.
-pub fn figure_buttons(_figure: Signal<eulerscope_report::Figure>, _title: String) -> AnyView {
-    ().into_any()
+pub fn figure_buttons(figure: Signal<Figure>, title: String) -> AnyView {
+    let coordinates = use_context().map(|Coordinates(table)| csv_button(&format!("{title}, as coordinates"), table));
+    let pictures = picture_buttons(&title.clone(), Callback::new(move |()| figure.read_untracked().picture(&title)));
+    view! { <span class="saves">{pictures} {coordinates}</span> }.into_any()
+}
+
+pub fn plot(Titled { title, caption, figure }: Titled) -> AnyView {
+    view! { <Plot figure title caption /> }.into_any()
+}
+
+/// A plot whose coordinates can be saved too.
+pub fn scatter_plot(titled: Titled, coordinates: impl Fn() -> Table + Send + Sync + 'static) -> AnyView {
+    let value = Coordinates(Callback::new(move |()| coordinates()));
+    view! { <Provider value>{plot(titled)}</Provider> }.into_any()
 }

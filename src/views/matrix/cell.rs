@@ -3,12 +3,10 @@
 use crate::family::{Family, Pair};
 use crate::state::App;
 use crate::views::certificate::open_certificate;
-use eulerscope_report::{fixed, is_short, p_value, quotient_colours, set_name, verdict_symbol};
+use eulerscope_report::{fixed, is_short, matrix, p_value, quotient_colours, set_name};
 use eulerscope_types::{Settings, Test, name_of};
 use leptos::prelude::*;
 use plotters::style::RGBColor;
-
-pub const SHORT_MARK: &str = "*";
 
 /// Which cells are singled out. A selector wakes only the two cells that a move concerns.
 pub struct Cursor {
@@ -52,19 +50,9 @@ pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl Into
             on:focus=move |_| focused.set(Some(pair))
             on:click=move |_| open_certificate(app, classes.clone())
         >
-            {move || test.get().map(|test| cell_text(&test, &app.settings.read_untracked()))}
+            {move || test.get().map(|test| matrix::cell_lines(&test, &app.settings.read_untracked()).join("\n"))}
         </td>
     }
-}
-
-/// Two lines: the quotient, then the verdict or, until there is one, the raw p.
-fn cell_text(test: &Test, settings: &Settings) -> String {
-    let mark = if is_short(test, settings) && test.quotient.is_some() { SHORT_MARK } else { "" };
-    let below = match test.verdict {
-        Some(verdict) => verdict_symbol(verdict).into(),
-        None => format!("p {}", p_value(test.p_down).trim_start_matches('0')),
-    };
-    format!("{}{mark}\n{below}", fixed(test.quotient, 2))
 }
 
 fn describe(pair: &str, test: Option<&Test>, settings: &Settings) -> String {

@@ -1,16 +1,16 @@
 //! What the colours and marks of the matrix mean.
 
-use super::cell::{SHORT_MARK, css};
+use super::cell::css;
 use crate::state::App;
-use eulerscope_report::{is_short, quotient_colours, verdict_meaning, verdict_symbol};
-use eulerscope_types::Verdict;
+use eulerscope_report::matrix::{self, Key, SCALE_ENDS};
+use eulerscope_report::quotient_colours;
 use leptos::prelude::*;
 
 /// The colour scale, and the marks that occur.
 #[component]
 pub fn Legend(app: App) -> impl IntoView {
     let stops: Vec<String> = (0..=8).map(|step| css(quotient_colours(f64::from(step) / 8.0)[0])).collect();
-    let entry = |symbol, name: String, meaning: String| {
+    let entry = |Key { symbol, name, meaning }| {
         view! {
             <li>
                 <b aria-hidden="true">{symbol}</b>
@@ -24,26 +24,14 @@ pub fn Legend(app: App) -> impl IntoView {
     };
     let marks = move || {
         let (report, settings) = (app.results.report.read(), app.settings.read());
-        let Some(report) = report.as_ref() else {
-            return vec![entry("p", "raw p↓".into(), "how often random labels overlap this little".into())];
-        };
-        let verdicts =
-            [Verdict::Separated, Verdict::NotCertified, Verdict::Excess, Verdict::Withheld, Verdict::Untestable];
-        let present =
-            verdicts.into_iter().filter(|&verdict| report.tests.iter().any(|test| test.verdict == Some(verdict)));
-        let short = report.tests.iter().any(|test| is_short(test, &settings) && test.quotient.is_some());
-        present
-            .map(|verdict| entry(verdict_symbol(verdict), verdict.to_string(), verdict_meaning(verdict).into()))
-            .chain(short.then(|| {
-                entry(SHORT_MARK, "small sample".into(), format!("fewer than {} points a class", settings.points))
-            }))
-            .collect()
+        let tests: Vec<_> = report.iter().flat_map(|report| &report.tests).collect();
+        matrix::legend(&tests, &settings).into_iter().map(entry).collect_view()
     };
     view! {
         <div class="scale">
             <div class="ramp" style=format!("background:linear-gradient(90deg,{})", stops.join(","))></div>
-            <span>"0: no overlap"</span>
-            <span>"1 or more: as by chance"</span>
+            <span>{SCALE_ENDS[0]}</span>
+            <span>{SCALE_ENDS[1]}</span>
         </div>
         <ul class="marks">{marks}</ul>
     }

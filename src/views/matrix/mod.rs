@@ -4,20 +4,18 @@ mod cell;
 mod legend;
 
 use super::certificate::open_certificate;
+use super::export::{csv_button, picture_buttons};
 use crate::family::{Family, Pair};
 use crate::state::App;
 pub use cell::quotient_style;
 use cell::{Cursor, cell, cell_id};
-use eulerscope_report::shortened;
+use eulerscope_report::{matrix, overview};
 use eulerscope_types::DEFAULT_CLASSES;
 use legend::Legend;
 use leptos::{ev::KeyboardEvent, prelude::*};
+use std::sync::Arc;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
-
-/// Longer class names are set upright under their columns.
-const LONGEST_LEVEL_NAME: usize = 5;
-const LONGEST_NAME: usize = 14;
 
 #[component]
 pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl IntoView {
@@ -33,7 +31,7 @@ pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl I
     let heading = |scope, name: &String| {
         view! {
             <th scope=scope title=name.clone() aria-label=name.clone()>
-                <span>{shortened(name, LONGEST_NAME)}</span>
+                <span>{matrix::heading(name)}</span>
             </th>
         }
     };
@@ -44,7 +42,8 @@ pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl I
     };
     let rows = classes.iter().enumerate().skip(1).map(row).collect_view();
     let dense = classes.len() > DEFAULT_CLASSES;
-    let upright = classes.iter().any(|name| name.chars().count() > LONGEST_LEVEL_NAME);
+    let upright = matrix::has_upright_headings(&classes);
+    let saves = saves(app, family.clone());
     let on_key = move |event: KeyboardEvent| {
         let Some(pair) = focused.get_untracked().filter(|_| !event.alt_key()) else { return };
         if matches!(event.key().as_str(), "Enter" | " ") {
@@ -58,9 +57,12 @@ pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl I
     };
 
     view! {
-        <section class="matrix">
-            <h3 id="matrix-title">"Quotient Ê"</h3>
-            <p class="hint">"A pair's overlap, over what random labels give."</p>
+        <section class="matrix" data-figure=matrix::TITLE>
+            <header class="titled">
+                <h3 id="matrix-title">{matrix::TITLE}</h3>
+                {saves}
+            </header>
+            <p class="hint">{matrix::CAPTION}</p>
             <div class="matrix-scroll">
                 <table
                     role="grid"
@@ -83,4 +85,19 @@ pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl I
             <Legend app />
         </section>
     }
+}
+
+/// The files hold the tests that have finished, as the screen does.
+fn saves(app: App, family: Family) -> AnyView {
+    let family = StoredValue::new(family);
+    let picture = Callback::new(move |()| {
+        let tests = family.read_value().tests_so_far();
+        let tests = Vec::from_iter(tests.iter().map(Arc::as_ref));
+        matrix::picture(&family.read_value().classes, &tests, &app.settings.read_untracked())
+    });
+    let table = Callback::new(move |()| {
+        overview::all_pairs(&Vec::from_iter(family.read_value().tests_so_far().iter().map(Arc::as_ref)))
+    });
+    view! { <span class="saves">{picture_buttons(matrix::TITLE, picture)} {csv_button(matrix::TITLE, table)}</span> }
+        .into_any()
 }
