@@ -289,6 +289,8 @@ impl ControllerSettings {
 #[serde(default)]
 pub struct ControllerState {
     pub settings: ControllerSettings,
+    /// Layers that are not measured, by their names within a checkpoint.
+    pub left_out: Vec<String>,
     /// The checkpoint that is shown in full. By default, the last.
     pub checkpoint: Option<String>,
 }
@@ -296,7 +298,17 @@ pub struct ControllerState {
 impl ControllerState {
     /// Names the first value that is out of range.
     pub fn check(&self) -> Result<(), String> {
+        within("number of layers left out", self.left_out.len(), 0..=MAX_LISTED)?;
         self.settings.check()
+    }
+
+    /// Without what was said of one network, for when another takes its place.
+    pub fn for_other_data(&self) -> Self {
+        let ControllerSettings { rules, points, seed, resamples, .. } = self.settings;
+        Self {
+            settings: ControllerSettings { rules, points, seed, resamples, ..Default::default() },
+            ..Self::default()
+        }
     }
 }
 
@@ -307,10 +319,18 @@ pub struct ControllerRequest {
     pub settings: ControllerSettings,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ControllerReport {
     /// One for each checkpoint, or a single one.
     pub checks: Vec<ControllerCheck>,
+}
+
+impl ControllerReport {
+    /// The check of this checkpoint. Failing that, the last that has advice, or else the last.
+    pub fn shown(&self, checkpoint: Option<&str>) -> Option<&ControllerCheck> {
+        let named = self.checks.iter().find(|check| checkpoint.is_some() && check.checkpoint.as_deref() == checkpoint);
+        named.or_else(|| self.checks.iter().rfind(|check| check.advice.is_some())).or(self.checks.last())
+    }
 }
 
 /// The controller at one checkpoint.
@@ -328,6 +348,9 @@ pub struct ControllerCheck {
 /// A decision, with all that it rests on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
+    /// Points measured in each layer, and in each of its resamples.
+    pub points: usize,
+    pub resampled_points: usize,
     pub measured: Vec<MeasuredLayer>,
     pub simplification: Simplification,
     pub resampled: Vec<Resampled>,
@@ -343,9 +366,6 @@ pub struct MeasuredLayer {
     pub features: usize,
     /// Tokens or positions in an example; 1 where the example is the point.
     pub positions: usize,
-    /// How many were measured, and how many in each resample.
-    pub points: usize,
-    pub resampled_points: usize,
     pub curves: BettiCurves,
 }
 
