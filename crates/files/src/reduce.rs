@@ -30,14 +30,21 @@ impl Part {
         }
     }
 
+    pub fn positions(&self) -> usize {
+        self.pooling.map_or(1, |pooling| pooling.positions)
+    }
+
+    /// Whether each position of each row is kept. Empty without a mask.
+    pub fn masks(&self, rows: &[usize], progress: &mut Progress) -> Result<Vec<bool>, Error> {
+        let Some((file, mask)) = &self.mask else { return Ok(Vec::new()) };
+        read_masks(mask, rows, &mut progress.aside()).map_err(|fault| fault.in_file(file))
+    }
+
     pub fn read(&self, rows: &[usize], progress: &mut Progress, visit: Visit) -> Result<(), Error> {
         let Some(pooling) = self.pooling else {
             return self.array.read(rows, progress, visit).map_err(|fault| fault.in_file(&self.file));
         };
-        let masks = match &self.mask {
-            Some((file, mask)) => read_masks(mask, rows, &mut progress.aside()).map_err(|fault| fault.in_file(file))?,
-            None => Vec::new(),
-        };
+        let masks = self.masks(rows, progress)?;
         let mut masks = masks.chunks(pooling.positions);
         let mut kept: Vec<usize> = (0..pooling.positions).collect();
         let mut point = vec![0.0; self.features()];

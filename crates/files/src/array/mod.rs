@@ -142,6 +142,14 @@ impl Array {
         Some(Self { shape: [&[1], &self.shape[..]].concat(), element: self.element, data })
     }
 
+    /// The same values in rows of `len`, if they are packed in C order and the rows can be numbered in 32 bits.
+    pub fn cut_into(&self, len: usize) -> Option<Self> {
+        let Data::Strided(strided) = &self.data else { return None };
+        let rows = u32::try_from(product(&self.shape) / len as u64).ok()?;
+        let cut = Self::packed(&strided.blob, self.element, vec![rows.into(), len as u64], false).ok()?;
+        strided.is_packed(&self.shape, self.element.width).then_some(cut)
+    }
+
     /// The first `most` row numbers, or all.
     pub fn first_rows(&self, most: u64) -> Result<Vec<usize>, Fault> {
         Ok((0..limits::ROWS.check(self.rows().min(most))?).collect())

@@ -25,6 +25,16 @@ struct Axis {
 }
 
 impl Strided {
+    /// The axes that are longer than 1, from the `first` on.
+    fn axes(&self, shape: &[u64], first: usize) -> Vec<Axis> {
+        let axes = shape.iter().zip(&self.strides).skip(first).map(|(&len, &stride)| Axis { len, stride });
+        axes.filter(|axis| axis.len > 1).collect()
+    }
+
+    pub fn is_packed(&self, shape: &[u64], width: usize) -> bool {
+        is_c_order(&self.axes(shape, 0), width)
+    }
+
     /// Calls `visit` with each row's elements in C order.
     pub fn read(
         &self,
@@ -34,9 +44,7 @@ impl Strided {
         progress: &mut Progress,
         visit: &mut dyn FnMut(usize, &[u8]),
     ) -> Result<(), Fault> {
-        let row_stride = self.strides[0];
-        let axes = shape.iter().zip(&self.strides).skip(1).map(|(&len, &stride)| Axis { len, stride });
-        let axes: Vec<Axis> = axes.filter(|axis| axis.len > 1).collect();
+        let (row_stride, axes) = (self.strides[0], self.axes(shape, 1));
         // Axes that vary more slowly than the rows cut each row into pieces.
         let cuts = |axis: &Axis| axis.stride > row_stride && shape[0] > 1;
         let within = axes.iter().filter(|axis| !cuts(axis));

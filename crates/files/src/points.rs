@@ -1,0 +1,131 @@
+//! A layer with each token or position as a point of its own, whatever reduction was chosen. Padding is no point.
+
+use crate::array::split_rows;
+use crate::dataset::Dataset;
+use crate::error::Error;
+use crate::progress::{Pace, Progress};
+use crate::reduce::{Part, Pooling};
+
+/// The masks of so many rows are held at once.
+const MASKED_ROWS: usize = 4_096;
+
+/// The points of some rows, numbered from 0 in the order of the file.
+pub struct LayerPoints<'a> {
+    parts: &'a [Part],
+    runs: Vec<Run>,
+    pub count: u64,
+    pub features: usize,
+    /// The most points that an example can have.
+    pub positions: usize,
+}
+
+/// Consecutive rows with equally many points.
+struct Run {
+    first_row: usize,
+    first_point: u64,
+    per_row: u64,
+}
+
+impl Dataset {
+    /// Reads no more than the layer's mask.
+    ///
+    /// # Panics
+    /// As [`Self::read_rows`] does.
+    pub fn points(&self, layer: usize, rows: &[usize], pace: Pace) -> Result<LayerPoints<'_>, Error> {
+        let parts = &self.layers[layer].parts[..];
+        let features = parts[0].pooling.map_or_else(|| parts[0].features(), |pooling| pooling.channels);
+        let positions = parts.iter().map(Part::positions).fold(1, usize::max);
+        let mut points = LayerPoints { parts, runs: Vec::new(), count: 0, features, positions };
+        in_parts(parts, rows, pace, |part, first, rows, progress| {
+            for rows in rows.chunks(MASKED_ROWS) {
+                let masks = part.masks(rows, progress)?;
+                let mut masks = masks.chunks(part.positions());
+                let kept = |mask: &[bool]| mask.iter().filter(|&&kept| kept).count();
+                rows.iter().for_each(|row| points.add(first + row, masks.next().map_or(part.positions(), kept)));
+            }
+            Ok(())
+        })?;
+        Ok(points)
+    }
+}
+
+fn in_parts(
+    parts: &[Part],
+    rows: &[usize],
+    pace: Pace,
+    mut read: impl FnMut(&Part, usize, &[usize], &mut Progress) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let lengths = parts.iter().map(|part| part.array.rows());
+    split_rows(rows, lengths, &mut Progress::new(pace), |part, first, rows, progress| {
+        read(&parts[part], first, rows, progress)
+    })
+}
+
+impl LayerPoints<'_> {
+    fn add(&mut self, row: usize, points: usize) {
+        let (first_point, per_row) = (self.count, points as u64);
+        let continues = |run: &Run| run.per_row == per_row && run.locate(first_point).0 == row;
+        if points > 0 && !self.runs.last().is_some_and(continues) {
+            self.runs.push(Run { first_row: row, first_point, per_row });
+        }
+        self.count += per_row;
+    }
+
+    /// Calls `visit` with the features of each of these points in turn. They must ascend strictly, below the count.
+    pub fn read(&self, points: &[u64], pace: Pace, visit: &mut dyn FnMut(&[f64])) -> Result<(), Error> {
+        let locate =
+            |&point: &u64| self.runs[self.runs.partition_point(|run| run.first_point <= point) - 1].locate(point);
+        let located: Vec<(usize, usize)> = points.iter().map(locate).collect();
+        let rows: Vec<usize> = located.chunk_by(|one, next| one.0 == next.0).map(|points| points[0].0).collect();
+        let mut by_row = located.chunk_by(|one, next| one.0 == next.0);
+        in_parts(self.parts, &rows, pace, |part, _, rows, progress| {
+            let masks = part.masks(rows, progress)?;
+            let (mut masks, mut wanted) = (masks.chunks(part.positions()), Vec::new());
+            for (&row, points) in rows.iter().zip(&mut by_row) {
+                let kept = masks.next().map(|mask| Vec::from_iter((0..mask.len()).filter(|&at| mask[at])));
+                wanted.extend(points.iter().map(|&(_, nth)| (row, kept.as_ref().map_or(nth, |kept| kept[nth]))));
+            }
+            read_positions(part, rows, &wanted, progress, visit)
+        })
+    }
+}
+
+impl Run {
+    /// The point's row, and its place among that row's points.
+    fn locate(&self, point: u64) -> (usize, usize) {
+        let offset = point - self.first_point;
+        (self.first_row + (offset / self.per_row) as usize, (offset % self.per_row) as usize)
+    }
+}
+
+/// `wanted` holds a row and a position for each point.
+fn read_positions(
+    part: &Part,
+    rows: &[usize],
+    wanted: &[(usize, usize)],
+    progress: &mut Progress,
+    visit: &mut dyn FnMut(&[f64]),
+) -> Result<(), Error> {
+    let Some(Pooling { positions, channels, channels_first, .. }) = part.pooling else {
+        return part.read(rows, progress, &mut |_, values| visit(values));
+    };
+    let (per_position, per_channel) = if channels_first { (1, positions) } else { (channels, 1) };
+    let outcome = match part.array.cut_into(channels).filter(|_| !channels_first) {
+        // A token is a small part of its example, and here it can be read alone.
+        Some(tokens) => {
+            let numbers: Vec<usize> = wanted.iter().map(|(row, position)| row * positions + position).collect();
+            tokens.read(&numbers, progress, &mut |_, values| visit(values))
+        }
+        None => {
+            let (mut wanted, mut point) = (wanted.iter().peekable(), Vec::new());
+            part.array.read(rows, progress, &mut |row, values| {
+                while let Some((_, position)) = wanted.next_if(|wanted| wanted.0 == row) {
+                    point.clear();
+                    point.extend(values[position * per_position..].iter().step_by(per_channel).take(channels));
+                    visit(&point);
+                }
+            })
+        }
+    };
+    outcome.map_err(|fault| fault.in_file(&part.file))
+}
