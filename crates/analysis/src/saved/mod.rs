@@ -1,0 +1,1 @@
+//! Saved results: writing, opening, replaying and verifying them.
