@@ -1,7 +1,7 @@
 //! Triples beside their pairs.
 
 use crate::order::median;
-use eulerscope_types::{PairOfTriple, Ratios, Verdict};
+use eulerscope_types::{Dominance, PairOfTriple, Ratios, Test, Verdict};
 
 /// A falsifier's pairs have quotients of at most this,
 const WELL_SEPARATED: f64 = 0.15;
@@ -21,6 +21,18 @@ pub fn is_falsifier(quotient: Option<f64>, ratio: Option<f64>, pairs: &[PairOfTr
     let apart = |pair: &PairOfTriple| pair.verdict == Some(Verdict::Separated) && pair.quotient <= Some(WELL_SEPARATED);
     // Without a ratio, no pair overlaps at all, which is the plainest case.
     pairs.iter().all(apart) && quotient >= Some(OVERLAPPING.0) && ratio.is_none_or(|ratio| ratio >= OVERLAPPING.1)
+}
+
+pub fn brief(pair: &Test) -> PairOfTriple {
+    PairOfTriple { classes: pair.classes.clone(), quotient: pair.quotient, verdict: pair.verdict }
+}
+
+/// Gives a triple's test its ratio and its dominance.
+pub fn beside_pairs(triple: Test, pairs: Vec<PairOfTriple>) -> Test {
+    let strongest = strongest(pairs.iter().map(|pair| pair.quotient));
+    let ratio = ratio(triple.quotient, strongest);
+    let falsifier = is_falsifier(triple.quotient, ratio, &pairs);
+    Test { ratio, dominance: Some(Dominance { pairs, strongest, refined: None, falsifier }), ..triple }
 }
 
 pub fn summary(ratios: &[Option<f64>]) -> Ratios {
