@@ -13,6 +13,7 @@ MICROMAMBA=2.3.3-0
 RUST=1.96.0
 PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
 PACKAGES="$PACKAGES binaryen=121 nodejs=22.22.3 python=3.12.15"
+ACTIONLINT=actionlint=1.7.12
 PREFIX=$PWD/.toolchain
 
 fail() {
@@ -45,17 +46,19 @@ fetch_micromamba() {
   mv "$1.part" "$1"
 }
 
-create_toolchain() {
+# create_environment FOLDER PACKAGE...
+create_environment() {
+  folder=$1
+  shift
   if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
     # Outside the prefix, which has to be absent when it is created.
     export MAMBA_ROOT_PREFIX="$PWD/.micromamba"
     conda=$MAMBA_ROOT_PREFIX/bin/micromamba-$MICROMAMBA
     [ -x "$conda" ] || fetch_micromamba "$conda"
   fi
-  echo "Installing the toolchain into $PREFIX" >&2
-  rm -rf "$PREFIX"
-  # shellcheck disable=SC2086 # One word for each package.
-  "$conda" create --yes --quiet --prefix "$PREFIX" --override-channels --channel conda-forge $PACKAGES
+  echo "Installing into $folder" >&2
+  rm -rf "$folder"
+  "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
 }
 
 # What `conda activate` does, in a way that needs no particular one of the three installers.
@@ -98,6 +101,7 @@ install_test_tools() {
   [ -d node_modules ] || rm -f "$PREFIX/npm.stamp"
   once npm "$(cksum package-lock.json)" npm ci --no-audit --no-fund
   once pip "$(cksum bench/requirements.txt)" install_python_packages
+  once actionlint "$ACTIONLINT" create_environment "$PREFIX/actionlint" "$ACTIONLINT"
   PATH=$PREFIX/venv/bin:$PATH
   node tests/browser/chromium.js || install_chromium
 }
@@ -114,12 +118,15 @@ lint() {
   npx eslint --max-warnings 0 .
   npx tsc --project www/tsconfig.json
   npx tsc --project www/tsconfig.workers.json
+  npx tsc --project www/tsconfig.build.json
+  "$PREFIX/actionlint/bin/actionlint" .github/workflows/*.yml
   ruff check bench tests crates
   ruff format --check bench tests crates
   mypy bench
 }
 
-once packages "$PACKAGES" create_toolchain
+# shellcheck disable=SC2086 # One word for each package.
+once packages "$PACKAGES" create_environment "$PREFIX" $PACKAGES
 activate_toolchain
 
 case "${1:-start}" in

@@ -8,6 +8,7 @@ export default [
   { files: ['www/isolate.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   { files: ['www/sw.js'], languageOptions: { sourceType: 'script', globals: globals.serviceworker } },
   { files: ['www/worker.js', 'www/crashes.js'], languageOptions: { globals: globals.worker } },
+  { files: ['www/finish-build.js'], languageOptions: { globals: globals.node } },
   // Tests and benchmarks run in Node, and send functions into the page.
   { ignores: ['www/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

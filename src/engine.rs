@@ -62,18 +62,25 @@ impl Drop for Connection {
     }
 }
 
+/// Its worker starts with its first job.
+impl Default for Engine {
+    fn default() -> Self {
+        Self { threads: RwSignal::new(None), inner: StoredValue::new_local(Inner::default()) }
+    }
+}
+
 impl Engine {
     /// Starts the worker ahead of the first job, which will report it if that fails.
     pub fn start() -> Self {
-        let engine = Self { threads: RwSignal::new(None), inner: StoredValue::new_local(Inner::default()) };
+        let engine = Self::default();
         engine.inner.write_value().connection = engine.connect(None).ok();
         engine
     }
 
-    /// Its worker starts with its first job.
     pub fn on_one_thread() -> Self {
-        let inner = Inner { query: Some("?threads=1"), ..Inner::default() };
-        Self { threads: RwSignal::new(None), inner: StoredValue::new_local(inner) }
+        let engine = Self::default();
+        engine.inner.write_value().query = Some("?threads=1");
+        engine
     }
 
     /// Keeps the files, so that jobs can name them by key.

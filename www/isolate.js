@@ -1,5 +1,5 @@
-// Threads need a cross-origin isolated page. Where the host sends no such headers, this registers sw.js, which
-// adds them, and reloads once. Any failure leaves the page running on one thread.
+// Registers sw.js, which keeps the site for use offline. Threads need a cross-origin isolated page: where the host sends
+// no such headers, sw.js adds them, after one reload. Any failure leaves the page running on one thread.
 
 /** How long the page waits for the service worker before it starts without. */
 const PATIENCE_MS = 5000;
@@ -9,9 +9,14 @@ async function reloadWouldIsolate() {
   // The guard is in history.state: Chromium shows stale sessionStorage after a hard reload.
   const tried = history.state === 'isolating';
   if (tried) history.replaceState(null, '');
-  if (crossOriginIsolated || tried) return false;
-  const registration = await navigator.serviceWorker.register('sw.js');
-  if (!registration.active) await navigator.serviceWorker.ready;
+  const { serviceWorker } = navigator;
+  const register = () => serviceWorker.register('sw.js').then(() => serviceWorker.ready);
+  // A frame is isolated only if the page around it is.
+  if (crossOriginIsolated || tried || window !== top) {
+    if (!serviceWorker.controller) register().then(({ active }) => active?.postMessage('keep'), console.warn);
+    return false;
+  }
+  await register();
   return true;
 }
 

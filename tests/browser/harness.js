@@ -18,21 +18,24 @@ const TYPES = {
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
 };
+/** From `rewrite`: the connection breaks, as without a network. */
+export const UNPLUGGED = 'unplugged';
 /** Only a hang should ever meet this. */
 const TIMEOUT_MS = 300_000;
 
 /**
  * Serves dist/ under a sub-path, as a plain static host does: with no isolation headers.
- * @param {{rewrite?: (path: string, body: Buffer) => Buffer | string | null}} options `rewrite` may change a
- *   file, or withhold it with null
+ * @param {{rewrite?: (path: string, body: Buffer) => Buffer | string | null, alias?: (path: string) => string}} options
+ *   `rewrite` may change a file, or withhold it with null; `alias` serves it under another path too
  * @returns {Promise<string>} the page's address
  */
-export async function serve({ rewrite = (_, body) => body } = {}) {
+export async function serve({ rewrite = (_, body) => body, alias = (path) => path } = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, 'http://127.0.0.1').pathname.replace(/\/$/, '/index.html');
     const file =
-      path.startsWith(BASE) && (await readFile(join(ROOT, 'dist', path.slice(BASE.length))).catch(() => null));
+      path.startsWith(BASE) && (await readFile(join(ROOT, 'dist', alias(path).slice(BASE.length))).catch(() => null));
     const body = file && rewrite(path, file);
+    if (body === UNPLUGGED) return request.socket.destroy();
     if (!body) return response.writeHead(404).end();
     response.writeHead(200, { 'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(body);
   });
@@ -48,7 +51,7 @@ export function launch() {
 /**
  * Opens the page in a context of its own, and waits until its worker has started.
  * @param {import('playwright-core').Browser} browser
- * @param {string} url
+ * @param {string} url which may be a link
  * @param {{threads?: number, isolated?: boolean, wait?: boolean} & ContextOptions} options
  * @returns {Promise<Page>} close it with `page.context().close()`
  */
@@ -56,7 +59,7 @@ export async function openPage(browser, url, { threads = 2, isolated = true, wai
   const context = await browser.newContext({ serviceWorkers: isolated ? 'allow' : 'block', ...options });
   context.setDefaultTimeout(TIMEOUT_MS);
   const page = await context.newPage();
-  await page.goto(`${url}?threads=${threads}`, { waitUntil: 'commit' });
+  await page.goto(Object.assign(new URL(url), { search: `threads=${threads}` }).href, { waitUntil: 'commit' });
   if (wait) await page.waitForSelector('[data-threads]');
   return page;
 }

@@ -11,24 +11,29 @@ export const RESNET = join(ROOT, 'www/samples/resnet18.npz');
 export const FORMATS = join(ROOT, 'crates/files/tests/fixtures/formats');
 
 const browser = await launch();
-const plainUrl = await serve();
+export const plainUrl = await serve();
 after(() => browser.close());
 
 /** @param {...string} names of files in the formats fixture */
 export const fixtures = (...names) => names.map((name) => join(FORMATS, name));
 
 /**
- * Opens the page for one test, which fails on any uncaught error, dialog or request to another origin.
+ * Opens the page for one test, which fails on any uncaught error, dialog, breach of its policy or request to another origin.
  * @param {import('node:test').TestContext} t
- * @param {{url?: string, crashes?: boolean} & Parameters<typeof openPage>[2]} options
+ * @param {{url?: string, crashes?: boolean, allowed?: string} & Parameters<typeof openPage>[2]} options `allowed`
+ *   is one more origin
  */
-export async function open(t, { url = plainUrl, crashes = false, ...options } = {}) {
+export async function open(t, { url = plainUrl, crashes = false, allowed, ...options } = {}) {
   const page = await openPage(browser, url, options);
   const faults = [];
   page.on('pageerror', (error) => crashes || faults.push(String(error)));
   page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.context().on('request', (request) => {
-    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`request: ${request.url()}`);
+    const { origin, protocol } = new URL(request.url());
+    if (protocol !== 'data:' && ![new URL(url).origin, allowed].includes(origin)) faults.push(`request: ${request.url()}`);
+  });
+  page.on('console', (message) => {
+    if (!crashes && /Content Security Policy/.test(message.text())) faults.push(message.text());
   });
   t.after(async () => {
     await page.context().close();
@@ -70,7 +75,7 @@ export function assertRows(shown, expected) {
 }
 
 /**
- * Lists the kind of each task that the page sends to its worker from now on.
+ * Lists the kind of each analysis that the page sends to a worker from now on.
  * @param {Page} page
  * @returns {Promise<() => Promise<string[]>>}
  */
@@ -78,7 +83,8 @@ export async function watchTasks(page) {
   const tasks = await page.evaluateHandle(() => {
     const [tasks, post] = [[], Worker.prototype.postMessage];
     Worker.prototype.postMessage = function (message) {
-      tasks.push(Object.keys(message[0].task)[0]);
+      const { task } = message[0];
+      if (typeof task === 'object') tasks.push(Object.keys(task)[0]);
       post.call(this, message);
     };
     return tasks;
