@@ -4,32 +4,35 @@
 /** How long the page waits for the service worker before it starts without. */
 const PATIENCE_MS = 5000;
 
+const wasServed = Boolean(navigator.serviceWorker?.controller);
+const register = async () => navigator.serviceWorker.register('sw.js').then(() => navigator.serviceWorker.ready);
+
 /** @returns {Promise<boolean>} whether a reload would now isolate the page */
 async function reloadWouldIsolate() {
   // The guard is in history.state: Chromium shows stale sessionStorage after a hard reload.
   const tried = history.state === 'isolating';
   if (tried) history.replaceState(null, '');
-  const { serviceWorker } = navigator;
-  const register = () => serviceWorker.register('sw.js').then(() => serviceWorker.ready);
   // A frame is isolated only if the page around it is.
-  if (crossOriginIsolated || tried || window !== top) {
-    if (!serviceWorker.controller) register().then(({ active }) => active?.postMessage('keep'), console.warn);
-    return false;
-  }
-  await register();
-  return true;
+  if (crossOriginIsolated || tried || window !== top) return false;
+  const impatience = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS));
+  return Boolean(await Promise.race([register(), impatience]));
 }
+
+const askToKeep = async () => (await register()).active?.postMessage('keep');
 
 Object.assign(window, {
   // The page mounts once this resolves, which it never does ahead of a reload.
   isolationSettled: new Promise((settle) => {
-    const impatience = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS, false));
-    Promise.race([reloadWouldIsolate(), impatience])
+    reloadWouldIsolate()
       .catch((error) => console.warn('Running on one thread:', error))
       .then((reload) => {
-        if (!reload) return settle(undefined);
-        history.replaceState('isolating', '');
-        location.reload();
+        if (reload) {
+          history.replaceState('isolating', '');
+          return location.reload();
+        }
+        settle(undefined);
+        // The service worker keeps by itself a page that it served.
+        if (!wasServed) askToKeep().catch((error) => console.warn('The page will not work offline:', error));
       });
   }),
 });

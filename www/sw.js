@@ -26,8 +26,9 @@ function isolated(response) {
 /**
  * Fails, and leaves the earlier release in place, if any file is missing or is not what the page lists.
  * @param {Response} page
+ * @param {boolean} isShown whether the tab that asked for it runs this release
  */
-async function keep(page) {
+async function keep(page, isShown) {
   const [, manifest] = (await page.clone().text()).match(/id="files">(.*?)<\/script>/s) ?? [];
   const files = Object.entries(JSON.parse(manifest)).map(([path, integrity]) => new Request(HOME + path, { integrity }));
   await navigator.locks.request(HOME, async () => {
@@ -35,9 +36,9 @@ async function keep(page) {
     const kept = (await cache.keys()).map(({ url }) => url);
     await cache.addAll(files.filter(({ url }) => !kept.includes(url)));
     await cache.put(HOME, page);
-    // Another tab may still be running an earlier release, and start its worker at any time.
+    // A tab that runs an earlier release may start its worker at any time.
     const tabs = await scope.clients.matchAll({ includeUncontrolled: true });
-    if (tabs.filter(({ url }) => url.startsWith(HOME)).length > 1) return;
+    if (!isShown || tabs.filter(({ url }) => url.startsWith(HOME)).length > 1) return;
     const isUsed = (/** @type {string} */ url) =>
       url === HOME || url.startsWith(SAMPLES) || files.some((file) => file.url === url);
     await Promise.all(kept.filter((url) => !isUsed(url)).map((url) => cache.delete(url)));
@@ -52,12 +53,14 @@ const keptCopy = (url) => caches.match(url, { cacheName: CACHE, ignoreSearch: tr
  * @param {FetchEvent} event
  */
 async function page(event) {
-  const fresh = fetch(event.request);
-  event.waitUntil(fresh.then((response) => keep(response.clone())).catch(() => {}));
   const kept = await keptCopy(HOME);
-  if (!kept) return fresh;
+  const fresh = fetch(event.request);
+  const copy = fresh.then((response) => response.clone());
+  const usable = fresh.then((response) => (response.status < 400 ? response : kept)).catch(() => kept);
   const impatience = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS, kept));
-  return Promise.race([fresh.then((response) => (response.status < 400 ? response : kept), () => kept), impatience]);
+  const shown = kept ? Promise.race([usable, impatience]) : fresh;
+  event.waitUntil(copy.then(async (page) => keep(page, (await shown) !== kept)).catch(() => {}));
+  return shown;
 }
 
 /** @param {FetchEvent} event */
@@ -77,7 +80,7 @@ async function file(event) {
 scope.addEventListener('install', () => scope.skipWaiting());
 scope.addEventListener('activate', (event) => event.waitUntil(scope.clients.claim()));
 // From a page that loaded without this worker, and will not reload.
-scope.addEventListener('message', (event) => event.waitUntil(fetch(HOME).then(keep)));
+scope.addEventListener('message', (event) => event.waitUntil(fetch(HOME).then((page) => keep(page, false))));
 scope.addEventListener('fetch', (event) => {
   const { origin, pathname } = new URL(event.request.url);
   if (origin !== location.origin) return;
