@@ -211,6 +211,7 @@ impl App {
         if replaced {
             self.chosen_layer.set(None);
             self.picks.forget_layers();
+            self.controller.update(|state| *state = state.for_other_data());
             // A range belongs to its data, and new data is not taken for the control unasked.
             for settings in [self.pair_settings, self.triple_settings] {
                 settings.update(|settings| (settings.r_max, settings.shuffle_labels) = (None, false));

@@ -11,6 +11,7 @@ fn way_to_shorten(stage: Stage) -> &'static str {
         }
         Stage::Projecting => "Fewer features, or a projection for each pair, would make it shorter.",
         Stage::Testing => "Fewer classes, dimensions, points or relabelings would make it shorter.",
+        Stage::Training => "Fewer steps or seeds would make it shorter.",
     }
 }
 

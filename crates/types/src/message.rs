@@ -1,6 +1,8 @@
 //! What a front end asks of the analysis, and what it hears while that runs.
 
-use crate::{Comparison, Evidence, LabReply, LayerReport, LearnReply, Reading, Settings, SweepCell, Test};
+use crate::{
+    Comparison, ControllerCheck, Evidence, LabReply, LayerReport, LearnReply, Reading, Settings, SweepCell, Test,
+};
 use serde::{Deserialize, Serialize};
 
 /// An analysis of one layer.
@@ -56,6 +58,7 @@ pub enum Event {
     Layer(Box<LayerReport>),
     Compared(Box<Comparison>),
     Swept(SweepCell),
+    Checked(Box<ControllerCheck>),
     Learn(Box<LearnReply>),
     Lab(Box<LabReply>),
 }
@@ -78,6 +81,7 @@ pub enum Stage {
     Reading,
     Projecting,
     Testing,
+    Training,
 }
 
 /// Work that will take longer than this is announced with its estimate.

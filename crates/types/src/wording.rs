@@ -61,6 +61,7 @@ impl Display for Stage {
             Self::Reading => "Reading the rows",
             Self::Projecting => "Finding the principal axes",
             Self::Testing => "Testing",
+            Self::Training => "Training",
         })
     }
 }
