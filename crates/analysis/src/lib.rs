@@ -14,6 +14,7 @@ pub mod learn;
 mod repeats;
 mod rows;
 mod runner;
+pub mod saved;
 mod session;
 mod survey;
 mod watch;
