@@ -64,11 +64,8 @@ pub fn Certificate(app: App, family: Family, open: Memo<Option<Vec<String>>>) ->
 fn details(app: App, finished: Finished) -> AnyView {
     let (Finished { test, evidence }, settings) = (&finished, app.settings.get_untracked());
     let caveats = caveat_list(report::caveats(test, &settings));
-    let coarse = test.finer_r_max.map(|r_max| {
-        let text = "One step of the grid is longer than the usual distance between neighbours. The test loses power, \
-                    not validity.";
-        notice(app, text.into(), vec![Remedy::Range(Some(r_max))])
-    });
+    let coarse =
+        test.finer_r_max.map(|r_max| notice(app, report::COARSE_GRID.into(), vec![Remedy::Range(Some(r_max))]));
     let clouds = finished.clone();
     let plots = [
         titled::profile(test, evidence).map(plot),

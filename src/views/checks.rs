@@ -37,7 +37,7 @@ pub fn redraws(app: App, pair: Vec<String>) -> AnyView {
     };
     view! {
         <div class="check-part">
-            <h4>{checks::REDRAWS_TITLE}</h4>
+            <h4>"Does it depend on the sample?"</h4>
             {on_request(app, "Redraw the sample 10 times", move || app.redraws_task(pair.clone()), show)}
         </div>
     }
@@ -59,7 +59,7 @@ pub fn of_layer(app: App, pairs: usize) -> AnyView {
     };
     let sweep = (pairs >= LEAST_RANKED_PAIRS).then(|| {
         view! {
-            <h3>{checks::SWEEP_TITLE}</h3>
+            <h3>"Does the ranking depend on m and d₀?"</h3>
             <p class="hint">"The stability sweep repeats the layer at 16 other settings, with 19 relabelings."</p>
             {on_request(app, "Run the sweep", move || app.layer_request().map(Task::Stability), show)}
         }

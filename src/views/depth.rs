@@ -2,12 +2,12 @@
 
 use super::controls::{names, select};
 use super::headline::{self, Headline};
-use super::notes::{Part, notes_of_parts, notice};
+use super::notes::{notes_of_parts, notice};
 use super::table::{Choosing, table_section};
 use super::{export::plot, lacking::Lacking, steps};
 use crate::state::App;
 use eulerscope_report::training::{checkpoint_name, checkpoints};
-use eulerscope_report::{depth, step::Step, titled};
+use eulerscope_report::{depth, titled};
 use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
 
@@ -40,16 +40,8 @@ fn findings(app: App) -> AnyView {
     };
     let notes = move || {
         let depth = depth.read();
-        let parts: Vec<Part> = depth.reports.iter().map(|report| Part::from(&**report)).collect();
-        let is_new = |step: &&Step| {
-            step.comparison.error.is_some() && parts.iter().all(|part| part.error != step.comparison.error.as_ref())
-        };
-        let failed_steps: Vec<Part> = depth.series.steps.iter().filter(is_new).map(steps::part).collect();
-        (
-            notes_of_parts(app, &parts),
-            notes_of_parts(app, &failed_steps),
-            depth.reach_warning().map(|warning| notice(app, warning, Vec::new())),
-        )
+        let warning = depth.reach_warning().map(|warning| notice(app, warning, Vec::new()));
+        (depth.parts().map(|parts| notes_of_parts(app, &parts)), warning)
     };
     let [trajectories, pairs] = steps::trajectories(app, series);
     let cheap = move || titled::cheap_statistics(&depth.read()).map(plot);

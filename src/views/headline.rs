@@ -2,16 +2,13 @@
 
 use crate::family::Family;
 use crate::state::App;
-use eulerscope_report::grouped;
+use eulerscope_report::{LAYER_REFUSED, grouped, headline};
 use eulerscope_types::LayerReport;
 use leptos::prelude::*;
 
 #[component]
 pub fn Headline(app: App, #[prop(into)] text: Signal<String>) -> impl IntoView {
-    let text = move || {
-        let control = if app.settings.read().shuffle_labels { "Labels shuffled. " } else { "" };
-        app.class_problem().unwrap_or_else(|| format!("{control}{}", text.get()))
-    };
+    let text = move || app.class_problem().unwrap_or_else(|| headline(&text.get(), &app.settings.read()));
     view! {
         <div class="headline">
             <p class="finding" aria-live="polite" aria-busy=move || app.is_busy().to_string()>
@@ -30,7 +27,7 @@ pub fn Headline(app: App, #[prop(into)] text: Signal<String>) -> impl IntoView {
 pub fn of_family(app: App, finding: impl FnOnce(&LayerReport) -> String) -> String {
     let (results, noun) = (app.results, app.tab.get().noun());
     if let Some(report) = &*results.report.read() {
-        return if report.error.is_some() { "This layer cannot be analysed.".into() } else { finding(report) };
+        return if report.error.is_some() { LAYER_REFUSED.into() } else { finding(report) };
     }
     let count = |family: Family| [results.tested.get(), family.size()].map(|count| grouped(count as u64));
     match (results.family.get().map(count), app.is_busy()) {

@@ -2,12 +2,13 @@
 
 use crate::remedy::Remedy;
 use crate::state::App;
+pub use eulerscope_report::notes::Part;
+use eulerscope_report::notes::{Remark, remarks};
 use eulerscope_types::{LayerReport, Note};
 use leptos::prelude::*;
 
 /// Beyond this many, layers that were passed over are only counted.
 const PASSED_OVER_SHOWN: usize = 3;
-const PARTS_NAMED: usize = 3;
 
 pub fn remedy_button(app: App, remedy: Remedy) -> impl IntoView {
     let label = remedy.label();
@@ -51,49 +52,12 @@ pub fn note_notice(app: App, prefix: &str, layer: Option<&str>, note: &Note) -> 
     (*note != Note::ShuffledLabels).then(|| notice(app, format!("{prefix}{note}{advice}"), remedies(app, layer, note)))
 }
 
-/// These notes belong beside a step's numbers. The others are about its layers.
-pub fn is_about_folds(note: &Note) -> bool {
-    matches!(note, Note::TooFewFolds { .. } | Note::SmallFolds { .. })
-}
-
-/// A layer or a step of a longer analysis.
-pub struct Part<'a> {
-    pub name: String,
-    pub layer: Option<&'a str>,
-    pub error: Option<&'a String>,
-    pub notes: &'a [Note],
-}
-
-/// Says each error and note once, with the parts that have it unless all do.
 pub fn notes_of_parts(app: App, parts: &[Part]) -> AnyView {
-    let prefix = |has: &dyn Fn(&Part) -> bool| {
-        let names: Vec<&str> = parts.iter().filter(|part| has(part)).map(|part| part.name.as_str()).collect();
-        match names.len() {
-            count if count == parts.len() => String::new(),
-            count if count > PARTS_NAMED => format!("{} and {} more. ", names[0], count - 1),
-            _ => format!("{}. ", names.join(", ")),
-        }
+    let notice = |remark| match remark {
+        Remark::Error(text) => Some(error_notice(text)),
+        Remark::Note { prefix, layer, note } => note_notice(app, &prefix, layer, note),
     };
-    let mut notices = Vec::new();
-    for (place, part) in parts.iter().enumerate() {
-        let earlier = &parts[..place];
-        if let Some(error) = part.error.filter(|_| earlier.iter().all(|other| other.error != part.error)) {
-            let names_its_layer = error.contains(part.layer.unwrap_or(&part.name));
-            let prefix = if names_its_layer { String::new() } else { prefix(&|other| other.error == part.error) };
-            notices.push(error_notice(prefix + error));
-        }
-        let is_new = |note: &&Note| !is_about_folds(note) && earlier.iter().all(|other| !other.notes.contains(note));
-        for note in part.notes.iter().filter(is_new) {
-            notices.extend(note_notice(app, &prefix(&|other| other.notes.contains(note)), part.layer, note));
-        }
-    }
-    notices.into_any()
-}
-
-impl<'a> From<&'a LayerReport> for Part<'a> {
-    fn from(LayerReport { name, error, notes, .. }: &'a LayerReport) -> Self {
-        Self { name: name.clone(), layer: Some(name), error: error.as_ref(), notes }
-    }
+    remarks(parts).into_iter().filter_map(notice).collect_view().into_any()
 }
 
 fn passed_over(app: App, report: &LayerReport) -> AnyView {

@@ -2,10 +2,11 @@
 
 use super::controls::section;
 use super::export::plot;
-use super::notes::{Part, caveat_list, is_about_folds, note_notice};
+use super::notes::{caveat_list, note_notice};
 use super::plot::Plot;
 use super::table::{Choosing, table, table_section};
 use crate::state::App;
+use eulerscope_report::notes::is_about_folds;
 use eulerscope_report::series::Series;
 use eulerscope_report::step::{self, Step};
 use eulerscope_report::{Titled, titled};
@@ -31,10 +32,6 @@ pub fn trajectories(app: App, series: Memo<Option<Series>>) -> [AnyView; 2] {
     };
     let numbers = move || table_section(series.read().as_ref()?.table(), Some(choosing));
     [figure.into_any(), numbers.into_any()]
-}
-
-pub fn part(step: &Step) -> Part<'_> {
-    Part { name: step.name(), layer: None, error: step.comparison.error.as_ref(), notes: &step.comparison.notes }
 }
 
 /// The pairs of one step.

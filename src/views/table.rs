@@ -2,7 +2,7 @@
 
 use super::controls::section;
 use super::export::csv_button;
-use super::matrix::quotient_style;
+use eulerscope_report::matrix::quotient_style;
 use eulerscope_report::{Cell, MARKED_EXAMPLES, Row, Table, grouped};
 use leptos::prelude::*;
 use std::sync::Arc;

@@ -47,7 +47,7 @@ fn findings(app: App) -> AnyView {
             headline::of_parts(app, [answer.steps.len(), all], "steps")
         }
     };
-    let notes = move || notes_of_parts(app, &all_steps.read().iter().map(steps::part).collect::<Vec<Part>>());
+    let notes = move || notes_of_parts(app, &all_steps.read().iter().map(Part::from).collect::<Vec<Part>>());
     let overview = move || titled::training(&run.read()).map(plot);
     let [trajectories, pairs] = steps::trajectories(app, series);
     let choosing = Choosing {
@@ -83,7 +83,7 @@ fn comparison(app: App) -> AnyView {
         let step = Step::from(answer.steps.first()?.clone());
         // Above a run's own steps, they have been said.
         let caveats = (!app.has_input()).then(|| caveat_list(CAVEATS));
-        Some((notes_of_parts(app, &[steps::part(&step)]), steps::details(app, &step), caveats).into_any())
+        Some((notes_of_parts(app, &[Part::from(&step)]), steps::details(app, &step), caveats).into_any())
     };
     let body = view! {
         <p class="hint">"Two different layers, checkpoints or models that are loaded, on the same examples."</p>

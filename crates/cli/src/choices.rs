@@ -28,8 +28,8 @@ pub struct ChoiceFlags {
     #[arg(long, value_name = "[ARRAY=]HOW")]
     #[arg(value_parser = |text: &str| assignment(text).map(|(array, scaling)| Choice::Scaling { array, scaling }))]
     scale: Vec<Choice>,
-    /// Put these layers first, in this order
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    /// Put these layers first, in this order; a comma within a name is \,
+    #[arg(long, value_name = "A,B")]
     order: Vec<String>,
     /// Leave out, from every layer, the rows that hold NaN or infinity in any
     #[arg(long)]
@@ -41,12 +41,18 @@ impl ChoiceFlags {
         let switches = [
             self.class_per_file.then_some(Choice::ClassPerFile),
             self.class_blocks.map(Choice::ClassBlocks),
-            (!self.order.is_empty()).then(|| Choice::Order(self.order.clone())),
+            (!self.order.is_empty()).then(|| Choice::Order(self.order.iter().flat_map(|list| listed(list)).collect())),
             self.skip_bad_rows.then_some(Choice::SkipBadRows(true)),
         ];
         let assignments = [&self.role, &self.layout, &self.reduce, &self.scale].into_iter().flatten().cloned();
         assignments.chain(switches.into_iter().flatten()).collect()
     }
+}
+
+/// The names between the commas that no backslash precedes.
+fn listed(text: &str) -> Vec<String> {
+    // An argument cannot hold a NUL.
+    text.replace("\\,", "\0").split(',').map(|name| name.replace('\0', ",")).collect()
 }
 
 /// `[ARRAY=]VALUE`. An array's name may itself hold `=`, as in `epoch=3/fc1`.

@@ -9,9 +9,6 @@ const MOST_ROWS: f64 = 0.8;
 /// From this share on, they have enough rows in common to narrow the spread visibly.
 const MANY_ROWS: f64 = 0.25;
 
-pub const REDRAWS_TITLE: &str = "Does it depend on the sample?";
-pub const SWEEP_TITLE: &str = "Does the ranking depend on m and d₀?";
-
 /// Every row that takes part in the overlap, in the order of [`Evidence::ranked`].
 pub fn examples_table(test: &Test, evidence: &Evidence) -> Table {
     let has_ids = !evidence.ids.is_empty();
@@ -46,8 +43,8 @@ pub fn spread_sentence(spread: &Spread) -> String {
     )
 }
 
-pub(crate) fn spreads_table(spreads: &[Spread]) -> Table {
-    let row = |spread: &Spread| {
+pub(crate) fn spreads_table(spreads: &[&Spread]) -> Table {
+    let row = |spread: &&Spread| {
         let cells =
             [Cell::quotient(spread.mean), Cell::fixed(spread.deviation, 3), Cell::percent(Some(spread.share_of_rows))];
         Row::of_classes(&spread.classes, cells)

@@ -1,9 +1,11 @@
 //! The command line that gives the same numbers, for a POSIX shell.
 
 mod choices;
+mod tasks;
 mod words;
 
 pub use choices::flag;
+pub use tasks::of_task;
 
 use eulerscope_types::{Choice, Reading, Settings, name_of};
 use std::fmt::Display;

@@ -2,6 +2,7 @@
 
 use crate::figure::{Figure, Glyph};
 use crate::lines::{self, Line};
+use crate::notes::Part;
 use crate::palette::Ink;
 use crate::sentences::{CONCENTRATED_WINDOW, set_name};
 use crate::series::Series;
@@ -41,6 +42,14 @@ impl Depth {
 
     pub fn finding(&self) -> String {
         self.series.course().map_or("No pair could be tested in any layer.".into(), |course| format!("The {course}"))
+    }
+
+    /// Its layers, and the steps that failed for a cause of their own.
+    pub fn parts(&self) -> [Vec<Part<'_>>; 2] {
+        let layers: Vec<Part> = self.reports.iter().map(|report| Part::from(&**report)).collect();
+        let is_new = |step: &Part| step.error.is_some() && layers.iter().all(|layer| layer.error != step.error);
+        let failed_steps = self.series.steps.iter().map(Part::from).filter(is_new).collect();
+        [layers, failed_steps]
     }
 
     /// The means of the statistics that share the quotient's range.

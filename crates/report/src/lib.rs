@@ -17,6 +17,7 @@ pub mod lab;
 pub mod learn;
 mod lines;
 pub mod matrix;
+pub mod notes;
 pub mod null_floor;
 mod numbers;
 pub mod overview;
@@ -39,8 +40,8 @@ pub use figures::{MARKED_EXAMPLES, clouds_figure, layer_figure, null_figure, pro
 pub use numbers::{count_or_rate, file_size, fixed, grouped, p_value, significant};
 pub use palette::{Theme, quotient_colours};
 pub use sentences::{
-    by_overlap, caveats, finding, is_short, layer_caveats, set_name, shortened, verdict_meaning, verdict_sentence,
-    verdict_symbol,
+    COARSE_GRID, LAYER_REFUSED, by_overlap, caveats, finding, headline, is_short, layer_caveats, set_name, shortened,
+    verdict_meaning, verdict_sentence, verdict_symbol,
 };
 pub use table::{Cell, Row, Table};
 pub use titled::Titled;

@@ -50,6 +50,12 @@ fn range(floor: &NullFloor) -> [Option<f64>; 2] {
     [f64::min, f64::max].map(|pick| floor.gaussian.iter().chain(&floor.shuffled).copied().reduce(pick))
 }
 
+pub(crate) fn finding(floor: &NullFloor) -> String {
+    let [low, high] = [f64::min, f64::max].map(|pick| fixed(floor.layers.iter().map(|layer| layer.1).reduce(pick), 2));
+    let medians = if low == high { format!("is {low}") } else { format!("runs from {low} to {high} over the layers") };
+    format!("The median ratio {medians}, against {} for data without structure.", fixed(floor.pooled.median, 2))
+}
+
 pub fn sentence(floor: &NullFloor) -> String {
     let ([low, high], seeds) = (range(floor).map(|end| fixed(end, 2)), floor.gaussian.len() + floor.shuffled.len());
     let (subject, caveat) = match floor.layers.len() {

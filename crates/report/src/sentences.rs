@@ -11,6 +11,15 @@ const HIGH_QUOTIENT: f64 = 0.7;
 pub(crate) const HELD_OUT: &str =
     "Draw conclusions from held-out rows. A network that memorized random labels separates its training rows too.";
 
+pub const LAYER_REFUSED: &str = "This layer cannot be analysed.";
+pub const COARSE_GRID: &str =
+    "One step of the grid is longer than the usual distance between neighbours. The test loses power, not validity.";
+
+/// A finding of the control says so first.
+pub fn headline(finding: &str, settings: &Settings) -> String {
+    format!("{}{finding}", if settings.shuffle_labels { "Labels shuffled. " } else { "" })
+}
+
 /// "a and b", or "a, b and c".
 pub fn set_name(classes: &[String]) -> String {
     match classes {

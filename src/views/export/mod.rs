@@ -1,7 +1,9 @@
 //! Exports: figures and tables as files, the report, and the command line.
 
+mod command;
 mod files;
 mod png;
+mod report;
 
 pub use files::{csv_button, picture_buttons};
 
@@ -13,7 +15,7 @@ use leptos::{context::Provider, prelude::*};
 /// In the toolbar: the report, and the command line.
 #[component]
 pub fn ExportButtons(app: App) -> impl IntoView {
-    let _ = app;
+    (report::button(app), command::button(app))
 }
 
 /// The coordinates of the plot below it in the tree.

@@ -3,25 +3,15 @@
 use crate::family::{Family, Pair};
 use crate::state::App;
 use crate::views::certificate::open_certificate;
-use eulerscope_report::{fixed, is_short, matrix, p_value, quotient_colours, set_name};
+use eulerscope_report::{fixed, is_short, matrix, p_value, set_name};
 use eulerscope_types::{Settings, Test, name_of};
 use leptos::prelude::*;
-use plotters::style::RGBColor;
 
 /// Which cells are singled out. A selector wakes only the two cells that a move concerns.
 pub struct Cursor {
     pub focused: RwSignal<Option<Pair>>,
     pub open: Selector<Option<Pair>>,
     pub tab_stop: Selector<Pair>,
-}
-
-pub fn css(RGBColor(red, green, blue): RGBColor) -> String {
-    format!("rgb({red} {green} {blue})")
-}
-
-pub fn quotient_style(quotient: f64) -> String {
-    let [fill, text] = quotient_colours(quotient).map(css);
-    format!("background:{fill};color:{text}")
 }
 
 pub fn cell_id((column, row): Pair) -> String {
@@ -35,7 +25,7 @@ pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl Into
     let test = Signal::derive(move || Some(finished.get()?.test));
     let description = move || describe(&name, test.get().as_deref(), &app.settings.read_untracked());
     let quotient = move || Some(test.get()?.quotient.map(|quotient| quotient.to_string()).unwrap_or_default());
-    let colours = move || test.get()?.quotient.map(quotient_style);
+    let colours = move || test.get()?.quotient.map(matrix::quotient_style);
     view! {
         <td
             id=cell_id(pair)

@@ -1,8 +1,7 @@
 //! What the colours and marks of the matrix mean.
 
-use super::cell::css;
 use crate::state::App;
-use eulerscope_report::matrix::{self, Key, SCALE_ENDS};
+use eulerscope_report::matrix::{self, Key, SCALE_ENDS, css};
 use eulerscope_report::quotient_colours;
 use leptos::prelude::*;
 

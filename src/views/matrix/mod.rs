@@ -7,7 +7,6 @@ use super::certificate::open_certificate;
 use super::export::{csv_button, picture_buttons};
 use crate::family::{Family, Pair};
 use crate::state::App;
-pub use cell::quotient_style;
 use cell::{Cursor, cell, cell_id};
 use eulerscope_report::{matrix, overview};
 use eulerscope_types::DEFAULT_CLASSES;

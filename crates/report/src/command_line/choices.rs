@@ -16,7 +16,9 @@ pub fn flag(choice: &Choice) -> String {
         Choice::Layout { array, layout } => ("layout", assigned(array.as_ref(), name_of(layout))),
         Choice::Reduction { array, reduction } => ("reduce", assigned(array.as_ref(), name_of(reduction))),
         Choice::Scaling { array, scaling } => ("scale", assigned(array.as_ref(), name_of(scaling))),
-        Choice::Order(layers) => ("order", layers.join(",")),
+        Choice::Order(layers) => {
+            ("order", layers.iter().map(|layer| layer.replace(',', "\\,")).collect::<Vec<_>>().join(","))
+        }
     };
     option(name, &value)
 }

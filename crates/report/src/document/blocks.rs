@@ -1,7 +1,11 @@
 //! What a report is made of. All text is plain, and is escaped when it is set.
 
+use crate::notes::{self, Part, Remark};
 use crate::{FactTable, Table, Titled};
 use eulerscope_types::{Settings, Test};
+
+/// Of a table with a row for each pair or triple.
+pub(super) const PAIRS_LISTED: usize = 15;
 
 /// The report on one section of an analysis.
 #[derive(Default)]
@@ -10,7 +14,7 @@ pub struct Chapter {
     /// One sentence, which the list of contents repeats.
     pub finding: String,
     pub blocks: Vec<Block>,
-    /// A paragraph for the methods, with the settings. Chapters with the same one share it.
+    /// For the methods, with the settings. Each line is a paragraph, and one that chapters share is said once.
     pub method: String,
 }
 
@@ -29,4 +33,23 @@ pub enum Block {
     /// With up to so many rows.
     Excerpt(Table, usize),
     Facts(Vec<FactTable>),
+    Command(String),
+}
+
+impl Block {
+    pub fn caveats<'a>(items: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::Caveats(items.into_iter().map(String::from).collect())
+    }
+}
+
+pub(super) fn figures(figures: impl IntoIterator<Item = Option<Titled>>) -> Vec<Block> {
+    figures.into_iter().flatten().map(Block::Figure).collect()
+}
+
+pub(super) fn remarks(parts: &[Part]) -> Vec<Block> {
+    let text = |remark| match remark {
+        Remark::Error(text) => text,
+        Remark::Note { prefix, note, .. } => format!("{prefix}{note}"),
+    };
+    notes::remarks(parts).into_iter().map(text).map(Block::Note).collect()
 }

@@ -1,11 +1,101 @@
-//! An analysis as one HTML file.
+//! An analysis as one HTML file, with no script and no request for anything else.
 
 mod blocks;
+mod changes;
+mod data;
+mod families;
+mod markup;
+mod methods;
 
 pub use blocks::{Block, Chapter};
 
-use eulerscope_types::Analysis;
+use crate::command_line::{self, Line};
+use crate::export::escaped;
+use crate::sentences::shortened;
+use eulerscope_types::{Analysis, Section, Task};
+use markup::{Typesetter, element};
 
-pub fn html(_analysis: &Analysis) -> Result<String, String> {
-    todo!()
+const STYLE: &str = include_str!("style.css");
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const LONGEST_SUBJECT: usize = 80;
+
+pub fn html(analysis: &Analysis) -> Result<String, String> {
+    let (mut chapters, mut methods, mut typesetter) = (Vec::new(), Vec::new(), Typesetter::default());
+    // From the end, so that where figures must be left out, the last layers keep theirs.
+    for section in analysis.sections.iter().rev() {
+        let (mut chapter, lines) = chapter(section, analysis);
+        let lines = lines.iter().map(|line| line.text(&analysis.reading, &analysis.choices));
+        chapter.blocks.extend(lines.map(Block::Command));
+        chapters.push((chapter.title, chapter.finding, typesetter.set(&chapter.blocks)?));
+        methods.push(chapter.method);
+    }
+    chapters.reverse();
+    methods.reverse();
+    for (title, blocks) in [("Data", data::blocks(analysis)), ("Methods", methods::blocks(analysis, &methods))] {
+        if !blocks.is_empty() {
+            chapters.push((title.into(), String::new(), typesetter.set(&blocks)?));
+        }
+    }
+
+    let (mut contents, mut body) = (String::new(), String::new());
+    for (number, (title, finding, blocks)) in (1..).zip(chapters) {
+        contents += &format!("<li><a href=\"#part-{number}\">{}</a> {}</li>\n", escaped(&title), escaped(&finding));
+        let (title, finding) = (element("h2", "", &format!("{number}. {title}")), element("p", "finding", &finding));
+        body += &format!("<section id=\"part-{number}\">\n{title}{finding}{blocks}</section>\n");
+    }
+    let (subject, version) = (escaped(&subject(analysis)), env!("CARGO_PKG_VERSION"));
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{subject}: Eulerscope report</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n\
+         <header><p class=\"hint\">Report by Eulerscope {version}</p><h1>{subject}</h1></header>\n\
+         <nav aria-label=\"Contents\"><ol>\n{contents}</ol></nav>\n<main>\n{body}</main>\n</body>\n</html>\n"
+    ))
+}
+
+/// What the analysis is of, in a few words.
+pub fn subject(analysis: &Analysis) -> String {
+    match &analysis.reading.files[..] {
+        [] => "The lab".into(),
+        [only] => shortened(&only.name, LONGEST_SUBJECT),
+        [first, rest @ ..] => format!("{} and {} more", shortened(&first.name, LONGEST_SUBJECT), rest.len()),
+    }
+}
+
+fn chapter(section: &Section, analysis: &Analysis) -> (Chapter, Vec<Line>) {
+    let (reading, selection) = (&analysis.reading, &analysis.view.selection);
+    let (mut chapter, settings, task) = match section {
+        Section::Pairs { request, report, evidence } => {
+            let chapter = families::pairs(request, report, evidence, selection);
+            (chapter, &request.settings, Task::Pairs(request.clone()))
+        }
+        Section::Triples { request, report, evidence } => {
+            let chapter = families::triples(request, report, evidence, selection);
+            (chapter, &request.settings, Task::Triples(request.clone()))
+        }
+        Section::NullFloor { request, scans, floor } => {
+            (families::floor(scans, floor), &request.settings, Task::NullFloor(request.clone()))
+        }
+        Section::Spectrum { request, spectrum } => {
+            (families::spectrum(request, spectrum), &request.settings, Task::Spectrum(request.clone()))
+        }
+        Section::Redraws { request, spreads } => {
+            (families::redraws(request, spreads), &request.settings, Task::Redraws(request.clone()))
+        }
+        Section::Stability { request, cells } => {
+            (families::stability(request, cells), &request.settings, Task::Stability(request.clone()))
+        }
+        Section::Depth { request, depth } => {
+            (changes::depth(request, depth, reading, selection), &request.settings, Task::Depth(request.clone()))
+        }
+        Section::Compare { request, comparisons } => (
+            changes::compare(request, comparisons, reading, selection),
+            &request.settings,
+            Task::Compare(request.clone()),
+        ),
+        Section::Controller { .. } | Section::Lab(_) => return (Chapter::default(), Vec::new()),
+    };
+    chapter.finding = crate::sentences::headline(&chapter.finding, settings);
+    (chapter, command_line::of_task(&task, reading))
 }

@@ -4,8 +4,9 @@ mod picture;
 
 pub use picture::picture;
 
-use crate::{fixed, is_short, p_value, shortened, verdict_meaning, verdict_symbol};
+use crate::{fixed, is_short, p_value, quotient_colours, shortened, verdict_meaning, verdict_symbol};
 use eulerscope_types::{Settings, Test, Verdict};
+use plotters::style::RGBColor;
 
 pub const TITLE: &str = "Quotient Ê";
 pub const CAPTION: &str = "A pair's overlap, over what random labels give.";
@@ -30,6 +31,16 @@ pub fn heading(class: &str) -> String {
 
 pub fn has_upright_headings(classes: &[String]) -> bool {
     classes.iter().any(|name| name.chars().count() > LONGEST_LEVEL_NAME)
+}
+
+pub fn css(RGBColor(red, green, blue): RGBColor) -> String {
+    format!("rgb({red} {green} {blue})")
+}
+
+/// The CSS of a cell on the colour scale.
+pub fn quotient_style(quotient: f64) -> String {
+    let [fill, text] = quotient_colours(quotient).map(css);
+    format!("background:{fill};color:{text}")
 }
 
 fn is_marked(test: &Test, settings: &Settings) -> bool {

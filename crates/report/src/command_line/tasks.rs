@@ -1,0 +1,83 @@
+//! The lines for each kind of task.
+
+use super::{Input, Line};
+use eulerscope_types::{CompareRequest, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, Task};
+
+/// One line, or one for each step of a free comparison. None where the command has no such task.
+pub fn of_task(task: &Task, reading: &Reading) -> Vec<Line> {
+    let pairs = |request| of_layer("pairs", request, Settings::default());
+    vec![match task {
+        Task::Pairs(request) => pairs(request),
+        Task::Redraws(request) => pairs(request).switch("redraws", true),
+        Task::Stability(request) => pairs(request).switch("stability", true),
+        Task::Triples(request) => of_layer("triples", request, Settings::for_triples()),
+        Task::NullFloor(SeriesRequest { layers, classes, settings }) => Line::on_files("triples")
+            .options("layer", layers.iter().filter(|_| !are_all(layers, reading.layers.iter())))
+            .classes(classes)
+            .settings(settings, &Settings::for_triples()),
+        Task::Spectrum(request) => {
+            of_layer("spectrum", request, Settings::for_spectrum(request.classes.as_ref().map_or(0, Vec::len)))
+        }
+        Task::Depth(request) => depth(request, reading),
+        Task::Compare(request) => return compare(request, reading),
+        _ => return Vec::new(),
+    }]
+}
+
+fn of_layer(subcommand: &'static str, request: &LayerRequest, defaults: Settings) -> Line {
+    let line = Line::on_files(subcommand).option("layer", &request.layer);
+    line.classes(&request.classes).settings(&request.settings, &defaults)
+}
+
+fn are_all<'a>(names: &[String], layers: impl Iterator<Item = &'a LayerInfo>) -> bool {
+    layers.map(|layer| &layer.name).eq(names)
+}
+
+fn depth(SeriesRequest { layers, classes, settings }: &SeriesRequest, reading: &Reading) -> Line {
+    let (line, defaults) = (Line::on_files("depth"), Settings::default());
+    let first = reading.layers.iter().find(|layer| Some(&layer.name) == layers.first());
+    let checkpoint = first.and_then(|layer| layer.checkpoint.as_ref());
+    let followed = |layer: &&LayerInfo| {
+        checkpoint.is_none() || layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint
+    };
+    let line = match are_all(layers, reading.layers.iter().filter(followed)) {
+        true => line.options("checkpoint", checkpoint),
+        false => line.options("layer", layers),
+    };
+    line.classes(classes).settings(settings, &defaults).changed("folds", settings.folds, defaults.folds).changed(
+        "fold-relabelings",
+        settings.fold_relabelings,
+        defaults.fold_relabelings,
+    )
+}
+
+fn compare(CompareRequest { steps, classes, settings }: &CompareRequest, reading: &Reading) -> Vec<Line> {
+    // For these subcommands, `--relabelings` are those of a fold.
+    let [of_folds, defaults] = [settings.clone(), Settings::default()]
+        .map(|settings| Settings { relabelings: settings.fold_relabelings, ..settings });
+    let paired = |line: Line| {
+        line.classes(classes).settings(&of_folds, &defaults).changed("folds", settings.folds, defaults.folds)
+    };
+    if *steps == reading.training_steps() {
+        return vec![paired(Line::on_files("training"))];
+    }
+    let file_of = |name: &String| {
+        let layer = reading.layers.iter().find(|layer| layer.name == *name)?;
+        Some(reading.arrays.iter().find(|array| array.name == layer.array)?.file.clone())
+    };
+    let line = |step @ [before, after]: &[String; 2]| {
+        let sides = file_of(before).zip(file_of(after)).map(<[String; 2]>::from);
+        match sides.filter(|sides| reading.files.iter().all(|file| sides.contains(&file.name))) {
+            Some(sides) => {
+                let line = Line { input: Input::Sides(sides), ..Line::new("compare") };
+                paired(line.option("layer", before).option("after-layer", after))
+            }
+            // `compare` takes two files, and the others can change the names and the rows. `depth` has the same test.
+            None => depth(
+                &SeriesRequest { layers: step.into(), classes: classes.clone(), settings: settings.clone() },
+                reading,
+            ),
+        }
+    };
+    steps.iter().map(line).collect()
+}

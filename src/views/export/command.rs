@@ -1,0 +1,50 @@
+//! The command lines for the view in hand, to copy.
+
+use crate::state::App;
+use crate::views::controls::{copyable, dialog};
+use eulerscope_report::command_line::{Line, of_task};
+use eulerscope_types::{Tab, Task};
+use leptos::prelude::*;
+
+/// The view's own task, then those of its parts that the user asked for.
+fn tasks(app: App) -> Vec<Task> {
+    let request = app.layer_request().filter(|_| app.has_input() && app.class_problem().is_none());
+    let (own, on_request) = match app.tab.get() {
+        Tab::Pairs => {
+            let redraws = app.open_classes().and_then(|pair| app.redraws_task(pair));
+            (request.clone().map(Task::Pairs), vec![redraws, request.map(Task::Stability)])
+        }
+        Tab::Triples => {
+            let all_layers = app.floor_task(app.reading(|reading| reading.layers.clone()));
+            (
+                request.map(Task::Triples),
+                vec![all_layers.filter(|all| app.usual_task().as_ref() != Some(all)), app.spectrum_task()],
+            )
+        }
+        Tab::Training => (app.usual_task(), vec![app.sides().and_then(|sides| app.compare_task(vec![sides]))]),
+        _ => (app.usual_task(), Vec::new()),
+    };
+    let is_shown = |task: &Task| own.as_ref() != Some(task) && app.answers.of(task).read().finished;
+    own.iter().cloned().chain(on_request.into_iter().flatten().filter(is_shown)).collect()
+}
+
+fn lines(app: App) -> Vec<Line> {
+    app.reading(|reading| tasks(app).iter().flat_map(|task| of_task(task, reading)).collect())
+}
+
+pub fn button(app: App) -> AnyView {
+    let text = move || {
+        let loaded = app.loaded.read();
+        lines(app).iter().map(|line| line.text(&loaded.reading, &loaded.dataset.choices)).collect::<Vec<_>>().join("\n")
+    };
+    let body = move |_| {
+        let hint = app.tab.get().shows_data().then_some(" Run it in the folder from which you took the files.");
+        view! {
+            <p>"This gives the numbers of the view in a POSIX shell." {hint}</p>
+            {copyable("Command", Signal::derive(text))}
+            <p class="hint">"Add " <code>"--json"</code> " for every number, or " <code>"--report report.html"</code> " for a report."</p>
+        }
+        .into_any()
+    };
+    dialog(("Command line", "The equivalent command line"), Memo::new(move |_| !lines(app).is_empty()).into(), body)
+}
