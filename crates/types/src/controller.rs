@@ -52,7 +52,7 @@ impl Rules {
     }
 }
 
-fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<(), String> {
+pub(crate) fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<(), String> {
     match range.contains(&value) {
         true => Ok(()),
         false => Err(format!("The {name} must be from {} to {}, not {value}.", range.start(), range.end())),
