@@ -1,5 +1,6 @@
 //! One opened data set, and what is known of it so far.
 
+use crate::analyses::Measurements;
 use crate::cache::Cache;
 use crate::classes::{self, Chosen, Limits, listed};
 use crate::survey::Survey;
@@ -15,6 +16,7 @@ pub struct Session {
     /// The layers last scanned for triples, all with one choice of classes and settings. The null floor needs every
     /// one of them, and the cache may not hold so many.
     pub(crate) scans: Vec<(LayerRequest, LayerReport)>,
+    pub(crate) measurements: Measurements,
 }
 
 impl Session {
@@ -23,7 +25,7 @@ impl Session {
         let dataset = Dataset::open(inputs, choices, &mut |fraction| meter.reach(fraction))?;
         let skip_bad_rows = choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_)));
         let survey = Survey::new(skip_bad_rows == Some(&Choice::SkipBadRows(true)));
-        Ok(Self { dataset, survey, cache: Cache::default(), scans: Vec::new() })
+        Ok(Self { dataset, survey, cache: Cache::default(), scans: Vec::new(), measurements: Measurements::default() })
     }
 
     pub fn reading(&self) -> &Reading {

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 /// What is known of a data set's rows. Each layer is passed over once, when it is first needed.
 pub struct Survey {
-    skip_bad_rows: bool,
+    pub skip_bad_rows: bool,
     censuses: HashMap<usize, Census>,
     repeats: Option<Vec<Vec<usize>>>,
 }

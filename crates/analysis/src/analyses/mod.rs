@@ -14,6 +14,7 @@ mod spectrum;
 mod triples;
 
 pub use compare::FoldValues;
+pub use controller::Measurements;
 
 use crate::Error;
 
