@@ -3,7 +3,7 @@
 use super::distances::Distances;
 use super::neighbours;
 use super::standard::{NotFinite, Points};
-use crate::persistence::{Barcode, betti};
+use crate::persistence::{Barcode, Edge, betti};
 use eulerscope_types::{BettiCurves, Rules, Simplification, THRESHOLDS};
 
 /// η at a place of the sweep, from 0.
@@ -11,12 +11,16 @@ pub fn threshold(place: usize) -> f64 {
     (place + 1) as f64 / THRESHOLDS as f64
 }
 
-/// The bars of the z-scored points' neighbour graph, in median distances. None if all the points coincide.
+/// The z-scored points' neighbour graph, with lengths in median distances. None if all the points coincide.
 ///
 /// Takes 1 to 2,048 points, and at least one neighbour.
+pub fn graph(points: Points, neighbours: usize) -> Result<Option<Vec<Edge>>, NotFinite> {
+    Ok(neighbours::graph(&Distances::new(points)?, neighbours))
+}
+
+/// The bars of that [`graph`].
 pub fn barcode(points: Points, neighbours: usize) -> Result<Option<Barcode>, NotFinite> {
-    let edges = neighbours::graph(&Distances::new(points)?, neighbours);
-    Ok(edges.map(|edges| Barcode::new(points.count(), edges)))
+    Ok(graph(points, neighbours)?.map(|edges| Barcode::new(points.count(), edges)))
 }
 
 /// The Betti numbers of the [`barcode`] across the sweep. It runs on the calling thread alone.

@@ -9,5 +9,5 @@ mod standard;
 
 pub use capacity::{architecture, layer_parameters, mlp, parameters};
 pub use decision::{decide, grow};
-pub use measure::{barcode, measure, summarise, threshold};
+pub use measure::{barcode, graph, measure, summarise, threshold};
 pub use standard::{NotFinite, Points};
