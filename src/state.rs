@@ -97,7 +97,12 @@ impl App {
             engine: Engine::start(),
             loaded: RwSignal::default(),
             tab,
-            settings: Memo::new(move |_| if tab.get() == Tab::Triples { triple_settings } else { pair_settings }.get()),
+            settings: Memo::new(move |_| match tab.get() {
+                Tab::Triples => triple_settings.get(),
+                // It has its own, so no variant of the tests is announced there.
+                Tab::Controller => Settings::default(),
+                _ => pair_settings.get(),
+            }),
             pair_settings,
             triple_settings,
             chosen_layer: RwSignal::default(),
@@ -186,6 +191,7 @@ impl App {
         let (count, (least, most)) =
             (self.chosen_classes.read().as_ref()?.len(), self.tab.get().classes().into_inner());
         match count {
+            _ if self.tab.get() == Tab::Controller => None,
             _ if count < least => {
                 Some(format!("Choose at least {} classes.", if least == 2 { "two" } else { "three" }))
             }
