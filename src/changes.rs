@@ -1,6 +1,6 @@
 //! What a drop, a removal or a choice makes of the loaded data.
 
-use eulerscope_types::{Choice, Dataset, FileKey, Reading, Role};
+use eulerscope_types::{Choice, Dataset, FileKey, Reading, Role, SAVED_EXTENSION, SavedInfo, SourceFile};
 
 /// A labelled file with more features than this is data in its own right.
 const MOST_METADATA_COLUMNS: usize = 8;
@@ -61,7 +61,43 @@ impl Loaded {
 
     /// Whether these are other data than `earlier`, and not the same with a file or a choice changed.
     pub fn replaces(&self, earlier: &Self) -> bool {
-        !self.dataset.files.iter().any(|file| earlier.dataset.files.contains(file))
+        let is_new = |file: &FileKey| !earlier.dataset.files.contains(file);
+        self.saved_file().is_some_and(is_new) || self.dataset.files.iter().all(is_new)
+    }
+
+    pub fn saved_file(&self) -> Option<&FileKey> {
+        self.file_named(&self.reading.saved.as_ref()?.file)
+    }
+
+    fn file_named(&self, name: &str) -> Option<&FileKey> {
+        self.dataset.files.iter().find(|file| file.name == name)
+    }
+
+    /// The files that stand for the sources of the saved result, whether or not they match.
+    fn given_sources(&self) -> impl Iterator<Item = (&SourceFile, &FileKey)> {
+        let sources = self.reading.saved.iter().flat_map(|saved| &saved.sources);
+        sources.filter_map(|source| Some((source, self.file_named(source.given.as_ref()?)?)))
+    }
+
+    /// The saved result, with those of its sources that are wanted, and with `more` in the place of their namesakes.
+    fn saved_with(&self, is_wanted: impl Fn(&SourceFile) -> bool, more: &[FileKey]) -> Dataset {
+        let sources = self.given_sources().filter(|(source, _)| is_wanted(source)).map(|(_, file)| file);
+        let kept = self.saved_file().into_iter().chain(sources);
+        let kept = kept.filter(|file| more.iter().all(|new| new.name != file.name));
+        Dataset { files: kept.chain(more).cloned().collect(), choices: Vec::new() }
+    }
+
+    /// Closing a saved result leaves its sources, named and read as they were for it.
+    fn saved_without(&self, saved: &SavedInfo, name: &str) -> Result<Dataset, String> {
+        if name == saved.file {
+            let files = self.given_sources().map(|(source, file)| FileKey { id: file.id, name: source.name.clone() });
+            let choices = if saved.has_sources() { saved.choices.clone() } else { Vec::new() };
+            Ok(Dataset { files: files.collect(), choices })
+        } else if self.given_sources().any(|(source, _)| source.name == name) {
+            Ok(self.saved_with(|source| source.name != name, &[]))
+        } else {
+            Err(format!("{name} is not loaded: the saved result only describes it. Close that instead."))
+        }
     }
 
     /// The data set without the files that are `unwanted`, and without the choices that name their contents.
@@ -114,14 +150,19 @@ pub async fn apply(
 ) -> Result<Loaded, String> {
     let Some((last, earlier)) = changes.split_last() else { return Ok(loaded.clone()) };
     let before = async || Box::pin(apply(loaded, earlier, open)).await.unwrap_or_else(|_| loaded.clone());
+    let has_saved =
+        |change: &Change| matches!(change, Change::Drop(files) | Change::Add(files) if names_a_saved(files));
     let dataset = match last {
+        Change::Drop(files) | Change::Add(files) if loaded.saved_file().is_some() || changes.iter().any(has_saved) => {
+            return with_saved(&before().await, files, open).await;
+        }
         Change::Drop(files) => {
             let alone = open(Dataset { files: files.clone(), choices: Vec::new() }).await;
             match &alone {
                 Ok(dropped) if dropped.is_complete() && earlier.is_empty() && loaded.is_described_by(dropped) => {
                     return open(loaded.relabelled_by(dropped)).await.or(alone);
                 }
-                Ok(dropped) if dropped.is_complete() => return alone,
+                Ok(dropped) if dropped.is_complete() || dropped.saved_file().is_some() => return alone,
                 _ => {}
             }
             let before = before().await;
@@ -136,7 +177,10 @@ pub async fn apply(
             }
         }
         Change::Add(files) => before().await.with(files),
-        Change::Remove(file) => before().await.without(|name| name == file),
+        Change::Remove(file) => match &before().await {
+            before @ Loaded { reading: Reading { saved: Some(saved), .. }, .. } => before.saved_without(saved, file)?,
+            before => before.without(|name| name == file),
+        },
         Change::Choose(choice) => {
             let mut dataset = before().await.dataset;
             dataset.choices.push(choice.clone());
@@ -149,6 +193,40 @@ pub async fn apply(
         }
     };
     if dataset.files.is_empty() { Ok(Loaded::default()) } else { open(dataset).await }
+}
+
+fn names_a_saved(files: &[FileKey]) -> bool {
+    files.iter().any(|file| file.name.ends_with(SAVED_EXTENSION))
+}
+
+/// A saved result and its sources join, whichever comes first. Other data takes its place.
+async fn with_saved(
+    before: &Loaded,
+    files: &[FileKey],
+    open: &impl AsyncFn(Dataset) -> Result<Loaded, String>,
+) -> Result<Loaded, String> {
+    let plain = |files: Vec<FileKey>| open(Dataset { files, choices: Vec::new() });
+    let awaits_sources = before.saved_file().is_some() && !names_a_saved(files);
+    if awaits_sources
+        && let Ok(joined) = open(before.saved_with(|_| true, files)).await
+        && joined.given_sources().any(|(_, file)| files.contains(file))
+    {
+        return Ok(joined);
+    }
+    let alone = plain(files.into()).await?;
+    let Some(saved) = &alone.reading.saved else {
+        return match awaits_sources && !alone.has_layers() {
+            true => Err("That is no source of the saved result, and it holds no activations.".into()),
+            false => Ok(alone),
+        };
+    };
+    let others = before.dataset.files.iter().filter(|&file| Some(file) != before.saved_file());
+    let others: Vec<FileKey> = others.filter(|file| alone.file_named(&file.name).is_none()).cloned().collect();
+    if saved.has_sources() || others.is_empty() {
+        return Ok(alone);
+    }
+    let joined = plain([files, &others].concat()).await.ok();
+    Ok(joined.filter(|joined| joined.reading.saved.as_ref().is_some_and(|saved| saved.has_sources())).unwrap_or(alone))
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! Runs many jobs on the pool.
 
 use crate::Error;
-use crate::job::{Job, Key};
-use crate::layer::Loaded;
+use crate::job::{Clouds, Job, Key};
 use crate::watch::{Meter, Watch, on_pool};
-use eulerscope_core::{Cancelled, Pace};
+use eulerscope_core::Pace;
 use eulerscope_types::{Event, Evidence, Settings, Stage, Test};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -22,7 +21,7 @@ pub type Tests = HashMap<Key, (Test, Evidence)>;
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     pub settings: &'a Settings,
-    pub load: &'a dyn Fn(&dyn Watch) -> Result<&'a Loaded, Error>,
+    pub load: &'a dyn Fn(&dyn Watch) -> Result<&'a dyn Clouds, Error>,
 }
 
 impl Runner<'_> {
@@ -38,7 +37,7 @@ impl Runner<'_> {
         let announce = |job: &Job, (test, evidence): &(Test, Evidence), watch: &dyn Watch| {
             watch.emit(Event::Tested(Box::new(finish(job, test.clone())), Box::new(evidence.clone())));
         };
-        self.complete(jobs, finished, |job, loaded, pace| job.run(loaded, settings, pace), announce, watch)?;
+        self.complete(jobs, finished, |job, clouds, pace| job.run(clouds, settings, pace), announce, watch)?;
         Ok(jobs.iter().map(|job| finish(job, finished[&job.key(settings)].0.clone())).collect())
     }
 
@@ -47,7 +46,7 @@ impl Runner<'_> {
         self,
         jobs: &[Job],
         finished: &mut HashMap<Key, T>,
-        work: impl Fn(&Job, &Loaded, Pace) -> Result<T, Cancelled> + Sync,
+        work: impl Fn(&Job, &dyn Clouds, Pace) -> Result<T, Error> + Sync,
         announce: impl Fn(&Job, &T, &dyn Watch) + Sync,
         watch: &dyn Watch,
     ) -> Result<(), Error> {
@@ -61,8 +60,8 @@ impl Runner<'_> {
         if pending.is_empty() {
             return Ok(());
         }
-        let (loaded, finished) = ((self.load)(watch)?, Mutex::new(finished));
-        Ok(on_pool(watch, |watch| {
+        let (clouds, finished) = ((self.load)(watch)?, Mutex::new(finished));
+        on_pool(watch, |watch| {
             let (meter, all_parts) = (Meter::start(watch, Stage::Testing), AtomicU64::new(0));
             let run_one = |job: &&Job| {
                 let own_parts = AtomicU64::new(0);
@@ -71,16 +70,16 @@ impl Runner<'_> {
                     let gain = reached.saturating_sub(own_parts.fetch_max(reached, Relaxed));
                     meter.reach((all_parts.fetch_add(gain, Relaxed) + gain) as f64 / (PARTS * pending.len() as f64))
                 };
-                let result = work(job, loaded, &pace)?;
+                let result = work(job, clouds, &pace)?;
                 announce(job, &result, watch);
                 finished.lock().expect("no job panics").insert(job.key(settings), result);
-                if pace(1.0) { Ok(()) } else { Err(Cancelled) }
+                if pace(1.0) { Ok(()) } else { Err(Error::Cancelled) }
             };
             if pending.iter().any(|job| job.sizes(settings).iter().sum::<usize>() > SIDE_BY_SIDE_POINTS) {
                 pending.iter().try_for_each(run_one)
             } else {
                 pending.iter().par_bridge().try_for_each(run_one)
             }
-        })?)
+        })
     }
 }

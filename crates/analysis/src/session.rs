@@ -1,22 +1,21 @@
 //! One opened data set, and what is known of it so far.
 
-use crate::analyses::Measurements;
+use crate::analyses::{Data, Measurements};
 use crate::cache::Cache;
-use crate::classes::{self, Chosen, Limits, listed};
 use crate::survey::Survey;
 use crate::watch::{Meter, Watch};
 use crate::{Error, Input};
 use eulerscope_files::Dataset;
-use eulerscope_types::{Choice, LayerReport, LayerRequest, Reading, Settings, Stage};
+use eulerscope_types::{
+    Choice, CompareRequest, Comparison, Depth, LayerReport, LayerRequest, Reading, SeriesRequest, Spectrum, Stage,
+};
 
 pub struct Session {
     pub(crate) dataset: Dataset,
     pub(crate) survey: Survey,
     pub(crate) cache: Cache,
-    /// The layers last scanned for triples, all with one choice of classes and settings. The null floor needs every
-    /// one of them, and the cache may not hold so many.
-    pub(crate) scans: Vec<(LayerRequest, LayerReport)>,
     pub(crate) measurements: Measurements,
+    choices: Vec<Choice>,
 }
 
 impl Session {
@@ -25,32 +24,44 @@ impl Session {
         let dataset = Dataset::open(inputs, choices, &mut |fraction| meter.reach(fraction))?;
         let skip_bad_rows = choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_)));
         let survey = Survey::new(skip_bad_rows == Some(&Choice::SkipBadRows(true)));
-        Ok(Self { dataset, survey, cache: Cache::default(), scans: Vec::new(), measurements: Measurements::default() })
+        Ok(Self {
+            dataset,
+            survey,
+            cache: Cache::default(),
+            measurements: Measurements::default(),
+            choices: choices.into(),
+        })
     }
 
     pub fn reading(&self) -> &Reading {
         self.dataset.reading()
     }
 
-    /// Checks the settings and the classes of a request.
-    pub(crate) fn choose(
-        &self,
-        wanted: Option<&[String]>,
-        limits: Limits,
-        settings: &Settings,
-    ) -> Result<Chosen, Error> {
-        settings.check().map_err(Error::Refused)?;
-        classes::choose(&self.reading().classes, wanted, limits)
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
+    }
+
+    pub fn pairs(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<LayerReport, Error> {
+        <dyn Data>::pairs(self, request, watch)
+    }
+
+    pub fn triples(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<LayerReport, Error> {
+        <dyn Data>::triples(self, request, watch)
+    }
+
+    pub fn spectrum(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<Spectrum, Error> {
+        <dyn Data>::spectrum(self, request, watch)
+    }
+
+    pub fn depth(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<Depth, Error> {
+        <dyn Data>::depth(self, request, watch)
+    }
+
+    pub fn compare(&mut self, request: &CompareRequest, watch: &dyn Watch) -> Result<Vec<Comparison>, Error> {
+        <dyn Data>::compare(self, request, watch)
     }
 
     pub(crate) fn layer(&self, name: &str) -> Result<usize, Error> {
-        let Reading { layers, questions, .. } = self.reading();
-        if let Some(question) = questions.first() {
-            return Err(Error::Refused(question.text.clone()));
-        }
-        layers.iter().position(|layer| layer.name == name).ok_or_else(|| {
-            let names = listed(layers.iter().map(|layer| &layer.name));
-            Error::Refused(format!("There is no layer \"{name}\". The layers are {names}."))
-        })
+        <dyn Data>::layer(self, name)
     }
 }

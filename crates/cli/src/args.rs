@@ -2,6 +2,7 @@
 
 use crate::choices::ChoiceFlags;
 use crate::commands::{controller, lab};
+use crate::keeping::KeepFlags;
 use clap::{Args, Parser, Subcommand, value_parser};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings, named};
 use std::path::PathBuf;
@@ -34,6 +35,8 @@ pub enum Command {
     Lab(lab::Arguments),
     /// Show how the files are read
     Inspect(Inspect),
+    /// Recompute the certificates of a saved result, and report any difference
+    Verify(Verify),
 }
 
 #[derive(Args)]
@@ -49,6 +52,20 @@ pub struct Inspect {
     pub files: Files,
     #[command(flatten)]
     pub reading: ReadingFlags,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// A saved result
+    pub saved: PathBuf,
+    /// The files or folders that it was made from, to check their fingerprints and rebuild the clouds
+    pub sources: Vec<PathBuf>,
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -76,6 +93,9 @@ pub struct Depth {
     pub checkpoint: Option<String>,
     #[command(flatten)]
     pub folds: Folds,
+    /// Random relabelings of each fold, from 0 to 9999
+    #[arg(long, value_name = "B", default_value_t = Settings::default().fold_relabelings)]
+    pub fold_relabelings: usize,
     #[command(flatten)]
     pub common: Common,
 }
@@ -164,6 +184,8 @@ pub struct Common {
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    #[command(flatten)]
+    pub keep: KeepFlags,
     #[command(flatten)]
     pub reading: ReadingFlags,
     #[command(flatten, next_help_heading = "The test")]

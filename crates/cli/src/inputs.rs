@@ -1,17 +1,25 @@
 //! From paths to an open session.
 
 use crate::args::ReadingFlags;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
+use eulerscope_analysis::saved::is_saved;
 use eulerscope_analysis::{Input, Session, Watch};
 use eulerscope_types::Choice;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// The session, and for each of `paths` the names of its files there.
-pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> Result<(Session, Vec<Vec<String>>)> {
-    let given: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect::<Result<_>>()?;
-    // Files are named from the folder that holds all that was given, as if dropped on the page together.
-    let mut shared = given[0].ancestors().skip(1).filter(|folder| given.iter().all(|path| path.starts_with(folder)));
+pub struct Opened {
+    pub session: Session,
+    /// The files that were read, without a folder's strays.
+    pub inputs: Vec<(PathBuf, Input)>,
+    /// For each path that was given, the names of its files.
+    pub files: Vec<Vec<String>>,
+}
+
+/// Files are named from the folder that holds all that was `given`, as if dropped on the page together.
+fn named(given: &[PathBuf]) -> Result<Vec<(PathBuf, String)>> {
+    let above = given.iter().take(1).flat_map(|first| first.ancestors().skip(1));
+    let mut shared = above.filter(|folder| given.iter().all(|path| path.starts_with(folder)));
     let folder = shared.next().unwrap_or(Path::new(""));
     let mut named: Vec<(PathBuf, String)> = Vec::new();
     for entry in given.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()) {
@@ -22,7 +30,18 @@ pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> R
             named.push((path, name));
         }
     }
+    Ok(named)
+}
 
+/// Every file at or under `paths`.
+pub fn all(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    let given: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect::<Result<_>>()?;
+    named(&given)?.iter().map(|(path, name)| Ok(Input::from_path(path, name)?)).collect()
+}
+
+pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> Result<Opened> {
+    let given: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect::<Result<_>>()?;
+    let mut named = named(&given)?;
     let mut choices = Vec::new();
     if let Some(labels) = &arguments.labels {
         let path = located(labels)?;
@@ -35,10 +54,22 @@ pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> R
         choices.push(Choice::LabelsFile(name));
     }
     choices.extend(arguments.choices.choices());
-    let inputs: Vec<Input> = named.iter().map(|(path, name)| Input::from_path(path, name)).collect::<Result<_, _>>()?;
+    let mut inputs = Vec::new();
+    for (path, name) in &named {
+        let input = Input::from_path(path, name)?;
+        // A folder of data may hold results that were saved from it.
+        if is_saved(&input) {
+            let advice = "Drop it on the page, check it with `eulerscope verify`, or add to it with --save.";
+            ensure!(!given.contains(path), "{name} is a saved result, not data. {advice}");
+        } else {
+            inputs.push((path.clone(), input));
+        }
+    }
+    let session = Session::open(&inputs.iter().map(|(_, input)| input.clone()).collect::<Vec<_>>(), &choices, watch)?;
+    inputs.retain(|(_, input)| session.reading().files.iter().any(|file| file.name == input.name));
     let files_of =
         |given: &PathBuf| named.iter().filter(|file| file.0.starts_with(given)).map(|file| file.1.clone()).collect();
-    Ok((Session::open(&inputs, &choices, watch)?, given.iter().map(files_of).collect()))
+    Ok(Opened { session, inputs, files: given.iter().map(files_of).collect() })
 }
 
 /// An absolute path. A link to a file keeps its own name, which may name a layer.

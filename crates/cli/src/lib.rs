@@ -3,8 +3,8 @@
 mod args;
 mod choices;
 mod commands;
-mod examples;
 mod inputs;
+mod keeping;
 mod output;
 mod progress;
 mod text;
@@ -12,7 +12,7 @@ mod work;
 
 use args::{Arguments, Command};
 use clap::Parser;
-use commands::{compare, controller, depth, inspect, lab, pairs, spectrum, triples};
+use commands::{compare, controller, depth, inspect, lab, pairs, spectrum, triples, verify};
 use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
@@ -29,6 +29,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Controller(arguments) => controller::run(&arguments),
         Command::Lab(arguments) => lab::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -10,18 +10,25 @@ const NEIGHBOURS: usize = 5;
 /// Each class needs two points, and not all points may coincide. Only the probe depends on `unit`, the size of the
 /// cloud's unit of length in the layer's own.
 pub fn statistics(cloud: &Cloud, split: usize, unit: f64) -> CheapStatistics {
+    statistics_and_rates(cloud, split, unit).0
+}
+
+/// With each point's own neighbour rate.
+pub fn statistics_and_rates(cloud: &Cloud, split: usize, unit: f64) -> (CheapStatistics, Vec<f64>) {
     let (first, second) = cloud.points().split_at(split);
     let variance = |points: &[Point]| scatter(points) / (points.len() - 1) as f64;
     let spread = variance(first).midpoint(variance(second));
     let fisher_ratio = (spread > 0.0).then(|| distance_sq(&centroid(first), &centroid(second)) / spread);
     let across = mean_distance(first, second);
-    CheapStatistics {
+    let rates = neighbour_rates(&[split, second.len()], |a, b| cloud.distance_sq(a, b));
+    let statistics = CheapStatistics {
         fisher_ratio,
         mean_distance_ratio: fisher_ratio.map(f64::sqrt),
         energy_distance: (2.0 * across - mean_distance(first, first) - mean_distance(second, second)) / across,
-        neighbour_rate: neighbour_rate(&[split, second.len()], |a, b| cloud.distance_sq(a, b)),
+        neighbour_rate: mean(rates.iter().copied()).expect("there are points"),
         probe_error: probe::error(cloud, split, unit),
-    }
+    };
+    (statistics, rates)
 }
 
 fn mean_distance(from: &[Point], to: &[Point]) -> f64 {

@@ -63,6 +63,11 @@ pub struct LayerInfo {
 }
 
 impl LayerInfo {
+    /// How a view names and picks its checkpoint.
+    pub fn checkpoint_name(&self) -> &str {
+        self.checkpoint.as_deref().unwrap_or("no checkpoint")
+    }
+
     /// Its name within its checkpoint.
     pub fn short_name(&self) -> &str {
         let within = |checkpoint: &String| self.name.strip_prefix(checkpoint)?.strip_prefix('/');

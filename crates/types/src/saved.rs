@@ -2,9 +2,11 @@
 
 use crate::{
     Choice, CompareRequest, Comparison, ControllerReport, ControllerRequest, Depth, Evidence, LabRecord, LayerReport,
-    LayerRequest, NullFloor, Reading, SeriesRequest, Spectrum, Spread, SweepCell, Task, View,
+    LayerRequest, NullFloor, Reading, SeriesRequest, Settings, Spectrum, Spread, SweepCell, Task, View, counted,
 };
 use serde::{Deserialize, Serialize};
+
+pub const SAVED_EXTENSION: &str = ".eulerscope";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
@@ -70,19 +72,178 @@ pub enum Section {
     Lab(LabRecord),
 }
 
+impl Section {
+    /// The task that it answers. A run of the lab answers none.
+    pub fn task(&self) -> Option<Task> {
+        Some(match self {
+            Self::Pairs { request, .. } => Task::Pairs(request.clone()),
+            Self::Triples { request, .. } => Task::Triples(request.clone()),
+            Self::NullFloor { request, .. } => Task::NullFloor(request.clone()),
+            Self::Spectrum { request, .. } => Task::Spectrum(request.clone()),
+            Self::Depth { request, .. } => Task::Depth(request.clone()),
+            Self::Compare { request, .. } => Task::Compare(request.clone()),
+            Self::Redraws { request, .. } => Task::Redraws(request.clone()),
+            Self::Stability { request, .. } => Task::Stability(request.clone()),
+            Self::Controller { request, .. } => Task::Controller(request.clone()),
+            Self::Lab(_) => return None,
+        })
+    }
+
+    pub fn title(&self) -> String {
+        self.task().and_then(|task| task.title()).unwrap_or_else(|| LAB_TITLE.into())
+    }
+}
+
+pub const LAB_TITLE: &str = "A run of the lab";
+
+impl Task {
+    /// The name of the section that answers it, such as "Pairs in fc1". None if no section does.
+    pub fn title(&self) -> Option<String> {
+        let among = |layers: &[String]| match layers {
+            [only] => only.clone(),
+            _ => counted(layers.len(), "layer"),
+        };
+        Some(match self {
+            Self::Pairs(request) => format!("Pairs in {}", request.layer),
+            Self::Triples(request) => format!("Triples in {}", request.layer),
+            Self::NullFloor(request) => format!("Null floor of {}", among(&request.layers)),
+            Self::Spectrum(request) => format!("Spectrum in {}", request.layer),
+            Self::Depth(request) => format!("Depth through {}", among(&request.layers)),
+            Self::Compare(request) => match &request.steps[..] {
+                [[before, after]] => format!("Change from {before} to {after}"),
+                steps => format!("Changes in {}", counted(steps.len(), "step")),
+            },
+            Self::Redraws(request) => format!("Redrawn samples in {}", request.layer),
+            Self::Stability(request) => format!("Stability sweep in {}", request.layer),
+            Self::Controller(_) => "Controller".into(),
+            _ => return None,
+        })
+    }
+
+    /// The classes and the settings, if it is a test of classes.
+    pub fn terms(&self) -> Option<(&Option<Vec<String>>, &Settings)> {
+        match self {
+            Self::Pairs(request)
+            | Self::Triples(request)
+            | Self::Spectrum(request)
+            | Self::Redraws(request)
+            | Self::Stability(request) => Some((&request.classes, &request.settings)),
+            Self::NullFloor(request) | Self::Depth(request) => Some((&request.classes, &request.settings)),
+            Self::Compare(request) => Some((&request.classes, &request.settings)),
+            _ => None,
+        }
+    }
+}
+
 /// What the page needs to know of a saved result that it has opened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedInfo {
+    /// The name of the saved result itself.
+    pub file: String,
+    pub view: View,
+    pub choices: Vec<Choice>,
+    pub sources: Vec<SourceFile>,
+    /// One for each section, with the view that shows it.
+    pub entries: Vec<(Entry, View)>,
+    /// The tasks that it answers without computing: those of its sections, and of parts of them.
+    pub answered: Vec<Task>,
+}
+
+impl SavedInfo {
+    /// Whether every source is at hand, so that more can be computed.
+    pub fn has_sources(&self) -> bool {
+        !self.sources.is_empty() && self.sources.iter().all(|source| source.state == SourceState::Matches)
+    }
+}
+
+/// Names a section to a worker that may never have seen it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    Answer(Box<Task>),
+    Lab(Box<LabRecord>),
+}
+
+/// A file from which a saved result was made, beside the files that came with that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub name: String,
+    pub sha256: String,
+    pub state: SourceState,
+    /// The file that matches it or differs from it. It may have been renamed.
+    pub given: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceState {
+    Missing,
+    Matches,
+    /// A file has its name, and other contents.
+    Differs,
+}
+
+/// What is to go into an analysis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contents {
+    pub entries: Vec<Entry>,
+    /// An open saved result has its own.
+    pub sources: Vec<Fingerprint>,
     pub view: View,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SavedTask {
-    /// The answers to these tasks, as the sections of one analysis.
-    Gather(Vec<Task>),
+    Gather(Box<Contents>),
+    /// Answered by `Reply::Made`, with a file of this name.
+    Write(Box<Contents>, String),
+    Verify,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SavedReply {
-    Gathered(Analysis),
+    Gathered(Box<Analysis>),
+    Verified(Verification),
+}
+
+/// Serialized, this is the JSON of `eulerscope verify`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verification {
+    pub version: u32,
+    /// Nothing differs, and if any file came with the saved result, every source did.
+    pub passed: bool,
+    pub sources: Vec<SourceFile>,
+    pub sections: Vec<Checked>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    pub title: String,
+    pub basis: Basis,
+    /// Permutation tests, paired tests and floors of a spectrum.
+    pub certificates: usize,
+    /// The first few, and how many there are in all.
+    pub differences: Vec<Difference>,
+    pub difference_count: usize,
+}
+
+/// What a section was computed from again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Sources,
+    Clouds,
+    /// Of a null floor: the layers' scans have clouds, and the nulls have none.
+    ScansOnly,
+    /// It has no clouds, and the sources are not at hand.
+    NeedsSources,
+    /// It is a run of the lab.
+    Nothing,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// A path within the section, such as `report.tests[cat, dog].quotient`.
+    pub place: String,
+    pub saved: String,
+    pub recomputed: String,
 }

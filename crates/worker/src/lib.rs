@@ -3,7 +3,7 @@
 mod source;
 mod watch;
 
-use eulerscope_analysis::{Error, Session, fingerprints, lab::Lab, learn};
+use eulerscope_analysis::{Error, fingerprints, lab::Lab, learn, saved::Desk};
 use eulerscope_types::{Dataset, Job, Reply, Task};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -14,8 +14,8 @@ use web_sys::File;
 pub use wasm_bindgen_rayon::init_thread_pool;
 
 thread_local! {
-    /// The last data set that opened. Its session holds the finished tests.
-    static OPEN: RefCell<Option<(Dataset, Session)>> = const { RefCell::new(None) };
+    /// The last data set that opened. Its desk holds the finished tests.
+    static OPEN: RefCell<Option<(Dataset, Desk)>> = const { RefCell::new(None) };
     static LAB: RefCell<Lab> = RefCell::default();
 }
 
@@ -43,7 +43,7 @@ pub fn run(job: JsValue, files: Vec<File>) -> Result<(), JsValue> {
     Ok(())
 }
 
-fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Session)>, watch: &JobWatch) -> Result<Reply, Error> {
+fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Desk)>, watch: &JobWatch) -> Result<Reply, Error> {
     let inputs = source::inputs(&job.dataset.files, files);
     match &job.task {
         Task::Fingerprints => return fingerprints(&inputs, watch).map(Reply::Fingerprints),
@@ -51,25 +51,12 @@ fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Session)>, wat
         Task::Lab(task) => return LAB.with_borrow_mut(|lab| lab.answer(task, &inputs, &job.dataset.choices, watch)),
         _ => {}
     }
-    let session = match open {
-        Some((dataset, session)) if *dataset == job.dataset => session,
+    let desk = match open {
+        Some((dataset, desk)) if *dataset == job.dataset => desk,
         _ => {
-            let session = Session::open(&inputs, &job.dataset.choices, watch)?;
-            &mut open.insert((job.dataset, session)).1
+            let desk = Desk::open(&inputs, &job.dataset.choices, watch)?;
+            &mut open.insert((job.dataset, desk)).1
         }
     };
-    Ok(match job.task {
-        Task::Open => Reply::Opened(session.reading().clone()),
-        Task::Pairs(request) => Reply::Family(session.pairs(&request, watch)?.into()),
-        Task::Triples(request) => Reply::Family(session.triples(&request, watch)?.into()),
-        Task::NullFloor(request) => Reply::NullFloor(session.null_floor(&request, watch)?),
-        Task::Spectrum(request) => Reply::Spectrum(session.spectrum(&request, watch)?),
-        Task::Depth(request) => Reply::Depth(session.depth(&request, watch)?),
-        Task::Compare(request) => Reply::Compared(session.compare(&request, watch)?),
-        Task::Redraws(request) => Reply::Redraws(session.redraws(&request, watch)?),
-        Task::Stability(request) => Reply::Stability(session.stability(&request, watch)?),
-        Task::Scatter { layer } => Reply::Scatter(session.scatter(&layer, watch)?),
-        Task::Controller(request) => Reply::Controller(session.controller(&request, watch)?.into()),
-        _ => todo!(),
-    })
+    desk.answer(&job.task, watch)
 }

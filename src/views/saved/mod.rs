@@ -1,16 +1,8 @@
 //! Saving and verifying.
 
-use crate::state::App;
-use leptos::prelude::*;
+mod banner;
+mod dialog;
+mod verification;
 
-/// In the toolbar.
-#[component]
-pub fn SaveButton(app: App) -> impl IntoView {
-    let _ = app;
-}
-
-/// Above every view, while a saved result is open.
-#[component]
-pub fn SavedBanner(app: App) -> impl IntoView {
-    let _ = app;
-}
+pub use banner::SavedBanner;
+pub use dialog::SaveButton;

@@ -1,15 +1,13 @@
 //! Paired tests between two layers, over the same folds of the same examples.
 
-use super::fault;
-use super::pairs::sets_of;
+use super::{Data, Draw, fault, sets_of};
 use crate::classes::{self, Chosen};
-use crate::job::Job;
-use crate::layer::{Layer, Loaded};
-use crate::runner::Runner;
+use crate::job::{Clouds, Job, Purpose};
+use crate::layer::Drawn;
 use crate::watch::Parts;
-use crate::{Error, Session, Watch};
-use eulerscope_core::{Cancelled, Pace, cheap, paired, permutation};
-use eulerscope_types::{CompareRequest, Comparison, Event, FOLD_SIZES, Note, PairChange, Paired, Sample, Settings};
+use crate::{Error, Watch};
+use eulerscope_core::{Cloud, Pace, cheap, paired, permutation};
+use eulerscope_types::{CompareRequest, Comparison, Event, FOLD_SIZES, Note, PairChange, Paired, Settings};
 use itertools::Itertools;
 use std::collections::HashSet;
 
@@ -36,7 +34,7 @@ struct Folds {
     values: Vec<FoldValues>,
 }
 
-impl Session {
+impl dyn Data + '_ {
     /// A layer that takes part in several steps is measured once.
     pub fn compare(&mut self, request: &CompareRequest, watch: &dyn Watch) -> Result<Vec<Comparison>, Error> {
         let chosen = self.choose(request.classes.as_deref(), classes::FOR_PAIRS, &request.settings)?;
@@ -91,46 +89,43 @@ impl Session {
         notes: &mut Vec<Note>,
         watch: &dyn Watch,
     ) -> Result<Vec<Folds>, Error> {
-        let layer = Layer::open((&self.dataset, &mut self.survey), index, settings, notes, watch)?;
-        let most = settings.folds * settings.points.min(*FOLD_SIZES.end());
-        let mut drawn = layer.draw(places, most);
-        drawn.iter_mut().for_each(|class| class.rows.truncate(most));
-        // However the rows were drawn, folds are of equal size.
-        let in_folds = &Settings { sample: Sample::First, relabelings: settings.fold_relabelings, ..settings.clone() };
-        let (jobs, finished) =
-            (sets_of(2, &drawn, in_folds), self.cache.run(index, settings).folds.entry(settings.folds).or_default());
-        let runner = Runner { settings: in_folds, load: &|watch| layer.load(&drawn, watch) };
-        runner.complete(
-            &jobs,
-            finished,
-            |job, loaded, pace| measure(job, loaded, in_folds, pace),
-            |_, _, _| {},
-            watch,
-        )?;
-        let folds = |job: &Job| Folds {
-            classes: job.names(),
-            size: fold_size(job, in_folds),
-            values: finished[&job.key(in_folds)].clone(),
-        };
-        Ok(jobs.iter().map(folds).collect())
+        let (draw, mut all) = (Draw { layer: index, places, settings, for_folds: true }, Vec::new());
+        self.draw(draw, notes, watch, &mut |drawn, runner, run| {
+            let (jobs, finished) = (folded_pairs(drawn, settings), run.folds.entry(settings.folds).or_default());
+            runner.complete(
+                &jobs,
+                finished,
+                |job, clouds, pace| measure(job, clouds, settings, pace),
+                |_, _, _| {},
+                watch,
+            )?;
+            let folds = |job: &Job| Folds {
+                classes: job.names(),
+                size: job.fold_size(settings),
+                values: finished[&job.key(settings)].clone(),
+            };
+            all = jobs.iter().map(folds).collect();
+            Ok(())
+        })?;
+        Ok(all)
     }
 }
 
-fn fold_size(job: &Job, settings: &Settings) -> usize {
-    job.sizes(settings)[0] / settings.folds
+pub fn folded_pairs<'a>(drawn: &'a [Drawn], settings: &Settings) -> Vec<Job<'a>> {
+    let folded = |pair| Job { relabelings: settings.fold_relabelings, purpose: Purpose::Folds, ..pair };
+    sets_of(2, drawn, settings).into_iter().map(folded).collect()
 }
 
 /// The pair has one projection for all its folds. Each fold has its own grid, and the same shuffles in every layer.
-fn measure(job: &Job, loaded: &Loaded, settings: &Settings, pace: Pace) -> Result<Vec<FoldValues>, Cancelled> {
-    let (size, unit) = (fold_size(job, settings), loaded.rows.unit);
-    if size < 2 {
+fn measure(job: &Job, clouds: &dyn Clouds, settings: &Settings, pace: Pace) -> Result<Vec<FoldValues>, Error> {
+    if !job.has_cloud(settings) {
         return Ok(Vec::new());
     }
-    let in_fold = |fold: usize| job.members.iter().flat_map(move |class| &class.rows[fold * size..][..size]);
-    let numbers: Vec<usize> = (0..settings.folds).flat_map(in_fold).copied().collect();
-    let axes = loaded.axes(&numbers, None, settings.dims, &|_| pace(0.0))?;
-    let measure_fold = |(fold, numbers): (usize, &[usize])| {
-        let (cloud, _) = axes.project(&loaded.rows.pick(numbers));
+    let (size, unit) = (job.fold_size(settings), clouds.unit());
+    let whole = clouds.project(job, settings, None, &|_| pace(0.0))?.0;
+    let (first, second) = whole.points().split_at(settings.folds * size);
+    let measure_fold = |(fold, (first, second)): (usize, (&[_], &[_]))| {
+        let cloud = Cloud::new(whole.dims(), first.iter().chain(second));
         let Some(growth) = permutation::growth(&cloud, settings, unit) else { return Ok(FoldValues::default()) };
         let labelings = job.labelings(&format!("fold {fold}"), &[size; 2], settings);
         let pace = |fraction| pace((fold as f64 + fraction) / settings.folds as f64);
@@ -146,7 +141,7 @@ fn measure(job: &Job, loaded: &Loaded, settings: &Settings, pace: Pace) -> Resul
             Some(cheap.probe_error),
         ])
     };
-    numbers.chunks(2 * size).enumerate().map(measure_fold).collect()
+    first.chunks(size).zip(second.chunks(size)).enumerate().map(measure_fold).collect()
 }
 
 fn change(before: &Folds, after: &Folds) -> PairChange {

@@ -1,17 +1,14 @@
 //! The pairs of each layer in turn, and the paired tests between neighbours.
 
-use crate::layer::Layer;
-use crate::watch::{Meter, Parts, on_pool};
-use crate::{Error, Session, Watch, classes};
+use super::Data;
+use crate::watch::Parts;
+use crate::{Error, Watch, classes};
 use eulerscope_core::order::median;
-use eulerscope_core::{pca, sample};
-use eulerscope_types::{Depth, Event, SeriesRequest, Settings, Stage, Summary, Test, Verdict, mean};
+use eulerscope_types::{Depth, Event, SeriesRequest, Summary, Test, Verdict, mean};
 
-/// The effective rank of a layer with more features than this is taken from this many rows.
-const WIDE: usize = 2_000;
 const AMBIENT_LEVEL: f64 = 0.05;
 
-impl Session {
+impl dyn Data + '_ {
     pub fn depth(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<Depth, Error> {
         let settings = &request.settings;
         let chosen = self.choose(request.classes.as_deref(), classes::FOR_PAIRS, settings)?;
@@ -33,21 +30,6 @@ impl Session {
             }
         }
         Ok(depth)
-    }
-
-    fn effective_rank(&mut self, index: usize, settings: &Settings, watch: &dyn Watch) -> Result<Option<f64>, Error> {
-        let count = if self.reading().layers[index].features > WIDE { WIDE } else { sample::FITTED_ROWS };
-        let layer = Layer::open((&self.dataset, &mut self.survey), index, settings, &mut Vec::new(), watch)?;
-        let numbers = layer.some_rows(count);
-        let rows = match layer.read(numbers.clone(), watch) {
-            // A layer too wide for so many rows still has its other numbers.
-            Err(Error::Refused(_)) => return Ok(None),
-            rows => rows?,
-        };
-        Ok(on_pool(watch, |watch| {
-            let meter = Meter::start(watch, Stage::Projecting);
-            pca::effective_rank(&rows.pick(&numbers), &|fraction| meter.reach(fraction))
-        })?)
     }
 }
 

@@ -5,6 +5,7 @@
 mod checks;
 mod compare;
 mod controller;
+mod data;
 mod depth;
 mod null_floor;
 mod pairs;
@@ -13,13 +14,17 @@ mod scatter;
 mod spectrum;
 mod triples;
 
-pub use compare::FoldValues;
+pub use compare::{FoldValues, folded_pairs};
 pub use controller::Measurements;
+pub use data::{Data, Draw, Work};
+pub use pairs::sets_of;
+pub use spectrum::all_together;
+pub use triples::pairs_within;
 
 use crate::Error;
 
 /// Why a layer could not be analysed, if so. Only a cancellation stays an error.
-fn fault(outcome: Result<(), Error>) -> Result<Option<String>, Error> {
+pub fn fault(outcome: Result<(), Error>) -> Result<Option<String>, Error> {
     match outcome {
         Ok(()) => Ok(None),
         Err(Error::Refused(cause)) => Ok(Some(cause)),

@@ -2,6 +2,7 @@
 
 use super::pairs::sets_of;
 use super::triples::scan;
+use crate::job::{Job, Purpose};
 use crate::layer::{Drawn, Layer, Loaded};
 use crate::rows::Rows;
 use crate::runner::{Runner, Tests};
@@ -10,33 +11,55 @@ use crate::{Error, Session, Watch};
 use eulerscope_core::order::{mann_whitney, median};
 use eulerscope_core::random::Stream;
 use eulerscope_core::{dominance, sample};
-use eulerscope_types::{Event, NullFloor, SeriesRequest, Settings};
+use eulerscope_types::{Event, LayerReport, NullFloor, SeriesRequest, Settings};
 
 /// Of each of the two nulls.
 const SEEDS: usize = 10;
 const CLASSES: usize = 4;
 /// A scan of ten classes costs about as much as this many seeds.
 const SCAN_COST: f64 = 20.0;
+const NULLS_COST: f64 = 2.0 * SEEDS as f64;
 
 impl Session {
-    /// Scans the layers' triples, which is free where they were just scanned, and then the nulls at their size.
-    /// The seeds of the shuffled null take the layers in turn.
+    /// Scans the layers' triples, and then the nulls at their size.
     pub fn null_floor(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<NullFloor, Error> {
-        let settings = &request.settings;
-        let known =
-            |name: &String| self.scans.iter().find(|scan| scan.0 == request.of(name)).map(|scan| scan.1.clone());
-        let known: Vec<_> = request.layers.iter().map(known).collect();
-        let unscanned = known.iter().filter(|report| report.is_none()).count();
-        let parts = Parts::new(watch, SCAN_COST * unscanned as f64 + 2.0 * SEEDS as f64);
+        Ok(self.scans_and_floor(request, watch)?.1)
+    }
+
+    pub(crate) fn scans_and_floor(
+        &mut self,
+        request: &SeriesRequest,
+        watch: &dyn Watch,
+    ) -> Result<(Vec<LayerReport>, NullFloor), Error> {
+        // A lone layer has usually just been scanned, and then costs nothing.
+        let scan_cost = if request.layers.len() > 1 { SCAN_COST } else { 0.0 };
+        let parts = Parts::new(watch, scan_cost * request.layers.len() as f64 + NULLS_COST);
+        let mut scans = Vec::new();
+        for name in &request.layers {
+            let scan = self.triples(&request.of(name), &parts.next(scan_cost))?;
+            watch.emit(Event::Layer(Box::new(scans.push_mut(scan).clone())));
+        }
+        let floor = self.floor_under(&scans, &request.settings, &parts.next(NULLS_COST))?;
+        Ok((scans, floor))
+    }
+
+    /// The nulls at the size of finished scans. The seeds of the shuffled null take the layers in turn.
+    pub fn floor_under(
+        &mut self,
+        scans: &[LayerReport],
+        settings: &Settings,
+        watch: &dyn Watch,
+    ) -> Result<NullFloor, Error> {
+        let parts = Parts::new(watch, NULLS_COST);
         let (mut layers, mut sizes, mut dims) = (Vec::new(), Vec::new(), 1);
-        for (name, known) in request.layers.iter().zip(known) {
-            let report = known.map_or_else(|| self.triples(&request.of(name), &parts.next(SCAN_COST)), Ok)?;
+        for report in scans {
             // Fewer than the settings ask for, where the layers have no more.
             dims = report.tests.iter().filter_map(|test| Some(test.projection.as_ref()?.dims)).fold(dims, usize::max);
             let with_ratio = report.tests.iter().filter(|test| test.ratio.is_some());
             sizes.extend(with_ratio.flat_map(|test| &test.sizes).map(|&size| size as f64));
-            layers.extend(report.ratios.as_ref().and_then(|ratios| ratios.median).map(|median| (name.clone(), median)));
-            watch.emit(Event::Layer(Box::new(report)));
+            layers.extend(
+                report.ratios.as_ref().and_then(|ratios| ratios.median).map(|median| (report.name.clone(), median)),
+            );
         }
         let Some(points) = median(sizes).map(|size| size as usize) else {
             return Err(Error::Refused("No triple has a ratio, so there is nothing to set against a floor.".into()));
@@ -62,7 +85,7 @@ impl Session {
                 dealt(rows, seed)
             };
             let drawn: Vec<Drawn> = (first_seed..SEEDS).step_by(layers.len()).flat_map(draw).collect();
-            let runner = Runner { settings, load: &|watch| layer.load(&drawn, watch) };
+            let runner = Runner { settings, load: &|watch| Ok(layer.load(&drawn, watch)?) };
             for classes in drawn.chunks(CLASSES) {
                 shuffled.push(ratios(classes, runner, &parts.next(1.0))?);
             }
@@ -87,6 +110,8 @@ fn dealt(rows: Vec<usize>, seed: usize) -> Vec<Drawn> {
 }
 
 fn ratios(classes: &[Drawn], runner: Runner, watch: &dyn Watch) -> Result<Vec<Option<f64>>, Error> {
-    let tests = scan(&sets_of(3, classes, runner.settings), runner, &mut Tests::new(), watch)?;
+    let brief = |triple| Job { purpose: Purpose::Quotient, ..triple };
+    let triples: Vec<Job> = sets_of(3, classes, runner.settings).into_iter().map(brief).collect();
+    let tests = scan(&triples, runner, &mut Tests::new(), watch)?;
     Ok(tests.into_iter().map(|test| test.ratio).collect())
 }

@@ -1,11 +1,11 @@
 //! Every pair of classes in one layer.
 
-use super::{fault, ranking};
+use super::{Data, Draw, fault, ranking};
 use crate::classes::{self, Limits};
 use crate::job::Job;
-use crate::layer::{Drawn, Layer};
+use crate::layer::Drawn;
 use crate::runner::{Runner, Tests};
-use crate::{Error, Session, Watch};
+use crate::{Error, Watch};
 use eulerscope_core::family;
 use eulerscope_types::{Event, LayerReport, LayerRequest, Settings, Test};
 use itertools::Itertools;
@@ -15,9 +15,9 @@ pub fn sets_of<'a>(size: usize, drawn: &'a [Drawn], settings: &Settings) -> Vec<
     drawn.iter().combinations(size).map(|members| Job::of(members, settings)).collect()
 }
 
-impl Session {
+impl dyn Data + '_ {
     pub fn pairs(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<LayerReport, Error> {
-        let (classes, confusion) = (self.reading().classes.len(), self.dataset.confusion());
+        let (classes, confusion) = (self.reading().classes.len(), self.confusion());
         let confusion = confusion.map(<[f64]>::to_vec);
         let with_confusions = |job: &Job, test: Test| {
             let (a, b) = (job.members[0].place, job.members[1].place);
@@ -36,7 +36,7 @@ impl Session {
         request: &LayerRequest,
         limits: Limits,
         watch: &dyn Watch,
-        test: impl FnOnce(&[Drawn], Runner, &mut Tests) -> Result<Vec<Test>, Error>,
+        test: impl Fn(&[Drawn], Runner, &mut Tests) -> Result<Vec<Test>, Error>,
     ) -> Result<LayerReport, Error> {
         let (index, settings) = (self.layer(&request.layer)?, &request.settings);
         let chosen = self.choose(request.classes.as_deref(), limits, settings)?;
@@ -47,14 +47,11 @@ impl Session {
             notes: chosen.notes,
             ..Default::default()
         };
-        let run = || {
-            let layer = Layer::open((&self.dataset, &mut self.survey), index, settings, &mut report.notes, watch)?;
-            let drawn = layer.draw_for_tests(&chosen.places)?;
-            let runner = Runner { settings, load: &|watch| layer.load(&drawn, watch) };
-            report.tests = test(&drawn, runner, &mut self.cache.run(index, settings).tests)?;
+        let draw = Draw { layer: index, places: &chosen.places, settings, for_folds: false };
+        report.error = fault(self.draw(draw, &mut report.notes, watch, &mut |drawn, runner, run| {
+            report.tests = test(drawn, runner, &mut run.tests)?;
             Ok(())
-        };
-        report.error = fault(run())?;
+        }))?;
         report.notes.extend(family::judge(&mut report.tests, settings));
         Ok(report)
     }

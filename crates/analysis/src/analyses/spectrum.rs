@@ -1,40 +1,28 @@
 //! The regions that at least j of some classes cover.
 
-use super::fault;
-use crate::job::Job;
-use crate::layer::Layer;
+use super::{Data, Draw, fault};
+use crate::job::{Job, Purpose};
+use crate::layer::Drawn;
 use crate::watch::{Meter, on_pool};
-use crate::{Error, Session, Watch, classes};
+use crate::{Error, Watch, classes};
 use eulerscope_core::permutation;
 use eulerscope_core::profile::MAX_POINTS;
-use eulerscope_types::{LayerRequest, Spectrum, Stage};
+use eulerscope_types::{LayerRequest, Settings, Spectrum, Stage};
 
-impl Session {
+impl dyn Data + '_ {
     pub fn spectrum(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<Spectrum, Error> {
-        let (index, settings) = (self.layer(&request.layer)?, &request.settings);
+        let (layer, settings) = (self.layer(&request.layer)?, &request.settings);
         let chosen = self.choose(request.classes.as_deref(), classes::FOR_SPECTRUM, settings)?;
         let mut spectrum =
             Spectrum { name: request.layer.clone(), classes: chosen.names, notes: chosen.notes, ..Default::default() };
-        let mut run = || {
-            let layer = Layer::open((&self.dataset, &mut self.survey), index, settings, &mut spectrum.notes, watch)?;
-            let drawn = layer.draw_for_tests(&chosen.places)?;
-            let job = Job::of(drawn.iter().collect(), settings);
-            let (sizes, numbers) = (job.sizes(settings), job.numbers(&job.members, settings));
-            if let Some(class) = drawn.iter().find(|class| class.rows.len() < 2) {
-                return Err(Error::Refused(format!("Class {} has fewer than 2 distinct rows.", class.name)));
-            }
-            if numbers.len() > MAX_POINTS {
-                let count = numbers.len();
-                return Err(Error::Refused(format!(
-                    "These classes have {count} points, and the limit is {MAX_POINTS}."
-                )));
-            }
-            let (loaded, labelings) = (layer.load(&drawn, watch)?, job.labelings("relabelings", &sizes, settings));
-            let unit = loaded.rows.unit;
+        let draw = Draw { layer, places: &chosen.places, settings, for_folds: false };
+        spectrum.error = fault(self.draw(draw, &mut spectrum.notes, watch, &mut |drawn, runner, _| {
+            let job = all_together(drawn, settings)?;
+            let (sizes, clouds) = (job.sizes(settings), (runner.load)(watch)?);
+            let (labelings, unit) = (job.labelings("relabelings", &sizes, settings), clouds.unit());
             let (r_max, mut floors) = on_pool(watch, |watch| {
                 let meter = Meter::start(watch, Stage::Testing);
-                let axes = loaded.axes(&numbers, None, settings.dims, &|_| meter.reach(0.0))?;
-                let (cloud, _) = axes.project(&loaded.rows.pick(&numbers));
+                let (cloud, _) = clouds.project(&job, settings, None, &|_| meter.reach(0.0))?;
                 let growth = permutation::growth(&cloud, settings, unit)
                     .ok_or(Error::Refused(format!("All the points of {} coincide.", request.layer)))?;
                 let floors = permutation::spectrum(&cloud, &labelings, growth, &|fraction| meter.reach(fraction))?;
@@ -44,8 +32,19 @@ impl Session {
             lengths.for_each(|length| *length *= unit);
             (spectrum.sizes, spectrum.r_max, spectrum.floors) = (sizes, Some(r_max * unit), floors);
             Ok(())
-        };
-        spectrum.error = fault(run())?;
+        }))?;
         Ok(spectrum)
+    }
+}
+
+/// The one job of a spectrum.
+pub fn all_together<'a>(drawn: &'a [Drawn], settings: &Settings) -> Result<Job<'a>, Error> {
+    if let Some(class) = drawn.iter().find(|class| class.rows.len() < 2) {
+        return Err(Error::Refused(format!("Class {} has fewer than 2 distinct rows.", class.name)));
+    }
+    let job = Job { purpose: Purpose::Spectrum, ..Job::of(drawn.iter().collect(), settings) };
+    match job.sizes(settings).iter().sum() {
+        ..=MAX_POINTS => Ok(job),
+        count => Err(Error::Refused(format!("These classes have {count} points, and the limit is {MAX_POINTS}."))),
     }
 }

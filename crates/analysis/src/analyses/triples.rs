@@ -1,13 +1,13 @@
 //! Every triple of classes in one layer, beside its pairs.
 
-use super::pairs::sets_of;
+use super::{Data, sets_of};
 use crate::classes;
-use crate::job::{Job, Key};
+use crate::job::{Job, Key, Purpose};
 use crate::runner::{Runner, Tests};
 use crate::watch::Parts;
-use crate::{Error, Session, Watch};
+use crate::{Error, Watch};
 use eulerscope_core::{dominance, family};
-use eulerscope_types::{Dominance, LayerReport, LayerRequest, PairOfTriple, Refined, Settings, Test};
+use eulerscope_types::{LayerReport, LayerRequest, Refined, Settings, Test};
 use itertools::Itertools;
 use std::collections::HashMap;
 
@@ -18,7 +18,7 @@ const REFINED_RELABELINGS: usize = 999;
 const TRIPLE_COST: f64 = 3.0;
 const REFINING_COST: f64 = 10.0;
 
-impl Session {
+impl dyn Data + '_ {
     pub fn triples(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<LayerReport, Error> {
         let mut report = self.test_family(request, classes::FOR_TRIPLES, watch, |drawn, runner, finished| {
             let triples = sets_of(3, drawn, runner.settings);
@@ -30,17 +30,15 @@ impl Session {
 
             let with_ratio = (0..tests.len()).filter_map(|place| Some((tests[place].ratio?, place)));
             let largest = with_ratio.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(refining).map(|(_, place)| place);
-            let again = |place: usize| (place, Job { relabelings: REFINED_RELABELINGS, ..triples[place].clone() });
+            let again = |place: usize| {
+                (place, Job { relabelings: REFINED_RELABELINGS, purpose: Purpose::Quotient, ..triples[place].clone() })
+            };
             let (places, jobs): (Vec<_>, Vec<_>) = largest.map(again).unzip();
             let refined = scan(&jobs, runner, finished, &parts.next(REFINING_COST * refining as f64))?;
             places.into_iter().zip(refined).for_each(|(place, refined)| refine(&mut tests[place], &refined));
             Ok(tests)
         })?;
         report.ratios = Some(dominance::summary(&report.tests.iter().map(|test| test.ratio).collect::<Vec<_>>()));
-        self.scans.retain(|(other, _)| {
-            other.layer != request.layer && (&other.classes, &other.settings) == (&request.classes, &request.settings)
-        });
-        self.scans.push((request.clone(), report.clone()));
         Ok(report)
     }
 }
@@ -52,23 +50,23 @@ pub fn scan(triples: &[Job], runner: Runner, finished: &mut Tests, watch: &dyn W
     let parts = Parts::new(watch, costs.iter().sum());
     let mut pairs = runner.tests(&jobs, finished, |_, test| test, &parts.next(costs[0]))?;
     family::judge(&mut pairs, settings);
-    let brief = |Test { classes, quotient, verdict, .. }| PairOfTriple { classes, quotient, verdict };
-    let by_key: HashMap<Key, _> = jobs.iter().map(|job| job.key(settings)).zip(pairs.into_iter().map(brief)).collect();
+    let keys = jobs.iter().map(|job| job.key(settings));
+    let by_key: HashMap<Key, _> = keys.zip(pairs.iter().map(dominance::brief)).collect();
     let beside_pairs = |triple: &Job, test: Test| {
-        let pairs: Vec<PairOfTriple> = pairs_of(triple).map(|pair| by_key[&pair.key(settings)].clone()).collect();
-        let strongest = dominance::strongest(pairs.iter().map(|pair| pair.quotient));
-        let ratio = dominance::ratio(test.quotient, strongest);
-        let falsifier = dominance::is_falsifier(test.quotient, ratio, &pairs);
-        Test { ratio, dominance: Some(Dominance { pairs, strongest, refined: None, falsifier }), ..test }
+        dominance::beside_pairs(test, pairs_of(triple).map(|pair| by_key[&pair.key(settings)].clone()).collect())
     };
     runner.tests(triples, finished, beside_pairs, &parts.next(costs[1]).announcing())
 }
 
 fn pairs_of<'a>(triple: &Job<'a>) -> impl Iterator<Item = Job<'a>> {
-    triple.members.iter().copied().combinations(2).map(|members| Job { members, ..triple.clone() })
+    triple.members.iter().copied().combinations(2).map(|members| Job {
+        members,
+        purpose: Purpose::Quotient,
+        ..triple.clone()
+    })
 }
 
-fn pairs_within<'a>(triples: &[Job<'a>], settings: &Settings) -> Vec<Job<'a>> {
+pub fn pairs_within<'a>(triples: &[Job<'a>], settings: &Settings) -> Vec<Job<'a>> {
     triples.iter().flat_map(pairs_of).unique_by(|pair| pair.key(settings)).collect()
 }
 

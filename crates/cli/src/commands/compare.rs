@@ -5,7 +5,9 @@ use crate::output;
 use crate::text::{self, QUOTIENT_KEY, number};
 use crate::work::Work;
 use anyhow::{Context, Result, bail, ensure};
-use eulerscope_types::{CompareRequest, Comparison, LayerInfo, Layers, PairChange, Settings, Trend, counted, mean};
+use eulerscope_types::{
+    CompareRequest, Comparison, LayerInfo, Layers, PairChange, Section, Settings, Trend, counted, mean,
+};
 use std::io;
 use std::path::PathBuf;
 
@@ -82,6 +84,7 @@ fn run(mut work: Work, steps: Vec<[String; 2]>) -> Result<()> {
     let request =
         CompareRequest { steps, classes: work.request.classes.clone(), settings: work.request.settings.clone() };
     let layers = work.session.compare(&request, &work.terminal)?;
+    work.keep(|| Section::Compare { request, comparisons: layers.clone() });
     work.show(|| layers.iter().try_for_each(print))?;
     work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])
 }

@@ -5,13 +5,14 @@ use crate::output;
 use crate::text::{self, QUOTIENT_KEY, length, number};
 use crate::work::Work;
 use anyhow::{Result, ensure};
-use eulerscope_types::{Comparison, Depth, LayerReport, Note, Settings, Summary, Trend};
+use eulerscope_types::{Comparison, Depth, LayerReport, Note, Section, Settings, Summary, Trend};
 use std::io;
 
 const KEY: &str = "Figures are means over the pairs, or medians under Reach. `--json` has each pair.";
 
 pub fn run(arguments: &args::Depth) -> Result<()> {
-    let defaults = Settings { folds: arguments.folds.folds, ..Settings::default() };
+    let defaults =
+        Settings { folds: arguments.folds.folds, fold_relabelings: arguments.fold_relabelings, ..Settings::default() };
     let mut work = Work::start(&arguments.files.files, &arguments.common, defaults)?;
     let layers = &work.session.reading().layers;
     let checkpoint = arguments.checkpoint.as_ref().or_else(|| layers.iter().rev().find_map(|l| l.checkpoint.as_ref()));
@@ -23,7 +24,9 @@ pub fn run(arguments: &args::Depth) -> Result<()> {
         elsewhere.map(|layer| &layer.name).filter(|name| !arguments.common.layer.contains(name)).collect();
     work.request.layers.retain(|name| !unwanted.contains(&name));
     ensure!(!work.request.layers.is_empty(), "That checkpoint has no such layer. Choose another with --checkpoint.");
-    let depth = work.session.depth(&work.request, &work.terminal)?;
+    let request = work.request.clone();
+    let depth = work.session.depth(&request, &work.terminal)?;
+    work.keep(|| Section::Depth { request, depth: depth.clone() });
     work.show(|| print(&depth))?;
     work.finish(&depth, depth.layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])
 }

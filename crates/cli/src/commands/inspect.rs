@@ -11,7 +11,7 @@ use eulerscope_types::{ArrayInfo, Reading, counted, name_of};
 const NAMED_CLASSES: usize = 20;
 
 pub fn run(arguments: &Inspect) -> Result<()> {
-    let (session, _) = inputs::open(&arguments.files.files, &arguments.reading, &Terminal::new())?;
+    let session = inputs::open(&arguments.files.files, &arguments.reading, &Terminal::new())?.session;
     let reading = session.reading();
     if arguments.reading.json {
         return Ok(output::json(reading)?);

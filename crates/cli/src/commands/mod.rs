@@ -8,3 +8,4 @@ pub mod lab;
 pub mod pairs;
 pub mod spectrum;
 pub mod triples;
+pub mod verify;

@@ -1,25 +1,25 @@
 //! `eulerscope pairs`.
 
 use crate::args::Pairs;
-use crate::examples::Collector;
 use crate::output;
 use crate::text::{self, QUOTIENT_KEY, VERDICT_KEY, number};
 use crate::work::Work;
 use anyhow::Result;
-use eulerscope_types::{LayerReport, Layers, Settings, SweepCell, Verdict, counted};
+use eulerscope_types::{LayerReport, Layers, Section, Settings, SweepCell, Task, Verdict, counted};
 use std::io;
 
 pub fn run(arguments: &Pairs) -> Result<()> {
     let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::default())?;
-    let analyse = |Work { session, terminal, request, .. }: &mut Work, layer: &str| {
-        let (request, collector) = (request.of(layer), Collector::new(terminal, arguments.examples.examples));
-        let report = session.pairs(&request, &collector)?;
-        let mut report = collector.add_to(report);
+    let analyse = |work: &mut Work, layer: &str| {
+        let request = work.request.of(layer);
+        let mut report = work.family(&Task::Pairs(request.clone()), arguments.examples.examples)?;
         if arguments.redraws && report.error.is_none() {
-            report.redraws = session.redraws(&request, terminal)?;
+            report.redraws = work.session.redraws(&request, &work.terminal)?;
+            work.keep(|| Section::Redraws { request: request.clone(), spreads: report.redraws.clone() });
         }
         if arguments.stability && report.error.is_none() {
-            report.stability = session.stability(&request, terminal)?;
+            report.stability = work.session.stability(&request, &work.terminal)?;
+            work.keep(|| Section::Stability { request, cells: report.stability.clone() });
         }
         Ok(report)
     };

@@ -5,7 +5,7 @@ use crate::output;
 use crate::text::{self, QUOTIENT_KEY, length, number};
 use crate::work::Work;
 use anyhow::Result;
-use eulerscope_types::{Floor, Layers, Settings, Spectrum};
+use eulerscope_types::{Floor, Layers, Section, Settings, Spectrum};
 use std::io;
 
 const KEY: &str = "Floor j is the region that at least j classes cover, and its onset the radius at which it appears.";
@@ -14,8 +14,13 @@ pub fn run(arguments: &args::Spectrum) -> Result<()> {
     let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples())?;
     let classes = work.request.classes.as_ref().map_or(0, Vec::len);
     work.request.settings = arguments.common.settings.over(Settings::for_spectrum(classes));
-    let layers =
-        work.each_layer(|work, layer| Ok(work.session.spectrum(&work.request.of(layer), &work.terminal)?), print)?;
+    let analyse = |work: &mut Work, layer: &str| {
+        let request = work.request.of(layer);
+        let spectrum = work.session.spectrum(&request, &work.terminal)?;
+        work.keep(|| Section::Spectrum { request, spectrum: spectrum.clone() });
+        Ok(spectrum)
+    };
+    let layers = work.each_layer(analyse, print)?;
     work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[KEY, QUOTIENT_KEY])
 }
 

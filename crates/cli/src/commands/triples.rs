@@ -1,12 +1,11 @@
 //! `eulerscope triples`.
 
 use crate::args::Triples;
-use crate::examples::Collector;
 use crate::output;
 use crate::text::{self, VERDICT_KEY, number};
 use crate::work::Work;
 use anyhow::Result;
-use eulerscope_types::{LayerReport, NullFloor, Ratios, Scan, Settings, counted};
+use eulerscope_types::{LayerReport, NullFloor, Ratios, Scan, Section, Settings, Task, counted};
 use std::io;
 
 const KEY: &str =
@@ -14,22 +13,27 @@ const KEY: &str =
 
 pub fn run(arguments: &Triples) -> Result<()> {
     let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples())?;
-    let analyse = |Work { session, terminal, request, .. }: &mut Work, layer: &str| {
-        let collector = Collector::new(terminal, arguments.examples.examples);
-        let report = session.triples(&request.of(layer), &collector)?;
-        Ok(collector.add_to(report))
-    };
+    let analyse =
+        |work: &mut Work, layer: &str| work.family(&Task::Triples(work.request.of(layer)), arguments.examples.examples);
     let layers = work.each_layer(analyse, print)?;
     // One triple is no distribution.
     let has_ratios = layers.iter().any(|layer| layer.tests.iter().filter(|test| test.ratio.is_some()).count() > 1);
     let mut floor = None;
     if has_ratios && !arguments.no_floor {
         work.terminal.begin("the null floor", 0);
-        let measured = floor.insert(work.session.null_floor(&work.request, &work.terminal)?);
+        let measured = floor.insert(work.session.floor_under(&layers, &work.request.settings, &work.terminal)?);
+        let (request, scans) = (work.request.clone(), layers.iter().map(without_examples));
+        work.keep(|| Section::NullFloor { request, scans: scans.collect(), floor: measured.clone() });
         work.show(|| print_floor(measured))?;
     }
     let scan = Scan { layers, floor };
     work.finish(&scan, scan.layers.iter().map(|layer| &layer.error), &[KEY, VERDICT_KEY])
+}
+
+fn without_examples(scan: &LayerReport) -> LayerReport {
+    let mut scan = scan.clone();
+    scan.tests.iter_mut().for_each(|test| test.examples.clear());
+    scan
 }
 
 fn described(&Ratios { median, dominated, exceptions, undefined }: &Ratios) -> String {

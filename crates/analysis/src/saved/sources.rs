@@ -1,0 +1,64 @@
+//! The files from which a saved result was made.
+
+use crate::{Error, Input, Session, Watch, fingerprints};
+use eulerscope_types::{Analysis, ArrayInfo, Choice, Fingerprint, SourceFile, SourceState};
+use itertools::Itertools;
+
+impl Session {
+    /// An analysis of this data, as yet without sections. `sources` may be of a folder's stray files too.
+    pub fn analysis(&self, mut sources: Vec<Fingerprint>) -> Analysis {
+        let reading = self.reading().clone();
+        sources.retain(|source| reading.files.iter().any(|file| file.name == source.name));
+        Analysis { reading, choices: self.choices().into(), sources, ..Analysis::default() }
+    }
+}
+
+/// Finds each source among `inputs` by its contents. Only files of the right size are read.
+pub fn matched(analysis: &Analysis, inputs: &[Input], watch: &dyn Watch) -> Result<Vec<SourceFile>, Error> {
+    let has_a_size = |input: &&Input| analysis.reading.files.iter().any(|file| file.bytes == input.source.size());
+    let found = fingerprints(&inputs.iter().filter(has_a_size).cloned().collect::<Vec<_>>(), watch)?;
+    let is_a_source = |name: &String| {
+        found
+            .iter()
+            .any(|file| file.name == *name && analysis.sources.iter().any(|source| source.sha256 == file.sha256))
+    };
+    let look_for = |Fingerprint { name, sha256 }: &Fingerprint| {
+        let is_namesake = |other: &String| other.rsplit('/').next() == name.rsplit('/').next();
+        let twins = found.iter().filter(|file| file.sha256 == *sha256).map(|file| &file.name);
+        let namesake = inputs.iter().map(|input| &input.name).find(|other| is_namesake(other) && !is_a_source(other));
+        let (state, given) = match (twins.max_by_key(|twin| (*twin == name, is_namesake(twin))), namesake) {
+            (Some(twin), _) => (SourceState::Matches, Some(twin.clone())),
+            (None, Some(namesake)) => (SourceState::Differs, Some(namesake.clone())),
+            (None, None) => (SourceState::Missing, None),
+        };
+        SourceFile { name: name.clone(), sha256: sha256.clone(), state, given }
+    };
+    Ok(analysis.sources.iter().map(look_for).collect())
+}
+
+/// The sources under the names that they had, on which the names of layers depend. None unless all match.
+pub fn renamed(sources: &[SourceFile], inputs: &[Input]) -> Option<Vec<Input>> {
+    let rename = |source: &SourceFile| {
+        let input = inputs.iter().find(|input| Some(&input.name) == source.given.as_ref())?;
+        (source.state == SourceState::Matches).then(|| Input { name: source.name.clone(), ..input.clone() })
+    };
+    sources.iter().map(rename).collect()
+}
+
+/// Why the sections of two analyses cannot stand in one file, if so. One without data goes with any.
+pub fn same_data(one: &Analysis, other: &Analysis) -> Result<(), &'static str> {
+    if one.sources.is_empty() || other.sources.is_empty() {
+        return Ok(());
+    }
+    let [contents, others] = [one, other].map(|side| side.sources.iter().map(|source| &source.sha256).sorted());
+    if !contents.eq(others) {
+        return Err("it was made from other files");
+    }
+    let [read, otherwise] = [one, other].map(|Analysis { reading, choices, .. }| {
+        let arrays = reading.arrays.iter().map(|array| ArrayInfo { file: String::new(), ..array.clone() });
+        let skips =
+            choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_))) == Some(&Choice::SkipBadRows(true));
+        (arrays.sorted_by(|a, b| a.name.cmp(&b.name)).collect::<Vec<_>>(), &reading.layers, &reading.classes, skips)
+    });
+    if read == otherwise { Ok(()) } else { Err("it was made from these files, named or read in another way") }
+}

@@ -1,0 +1,148 @@
+//! `--report` and `--save`: the files that an analysis leaves behind.
+
+use crate::inputs::Opened;
+use crate::output::printable;
+use crate::progress::Terminal;
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use eulerscope_analysis::saved::{Saved, SectionClouds, is_saved, same_data, showing};
+use eulerscope_analysis::{Input, Parts, Session, fingerprints};
+use eulerscope_report::{document, file_size};
+use eulerscope_types::{Analysis, Section, View, counted};
+use std::fs::{self, File};
+use std::io::Write;
+use std::mem::discriminant;
+use std::path::{Path, PathBuf};
+
+#[derive(Args, Clone)]
+pub struct KeepFlags {
+    /// Also write a self-contained HTML report
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Also add the settings, the results and the projected clouds to a saved result, which is made if need be
+    #[arg(long, value_name = "FILE.eulerscope")]
+    save: Option<PathBuf>,
+}
+
+pub struct Keeper {
+    flags: KeepFlags,
+    analysis: Analysis,
+}
+
+impl Keeper {
+    /// Call it before the work, so that a file that cannot be written is refused at once.
+    pub fn start(flags: &KeepFlags, data: Option<&Opened>, terminal: &Terminal) -> Result<Self> {
+        let mut keeper = Self { flags: flags.clone(), analysis: Analysis::default() };
+        let [report, save] = [&flags.report, &flags.save].map(|path| path.as_deref().map(target).transpose());
+        let (report, save) = (report?, save?);
+        if let Some(path) = &report {
+            let is_read = |(input, _): &(PathBuf, _)| input.canonicalize().is_ok_and(|input| input == *path);
+            let is_data = data.is_some_and(|data| data.inputs.iter().any(is_read));
+            let is_result = report == save || Input::from_path(path, "").is_ok_and(|input| is_saved(&input));
+            ensure!(!is_data && !is_result, "{}: the report would overwrite data or a saved result.", path.display());
+        }
+        if let Some(Opened { session, inputs, .. }) = data.filter(|_| keeper.is_wanted()) {
+            let inputs: Vec<Input> = inputs.iter().map(|(_, input)| input.clone()).collect();
+            keeper.analysis = session.analysis(fingerprints(&inputs, terminal)?);
+            terminal.clear();
+        }
+        flags.save.as_deref().map(|path| keeper.saved_at(path)).transpose()?;
+        Ok(keeper)
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        self.flags.report.is_some() || self.flags.save.is_some()
+    }
+
+    pub fn keep(&mut self, section: impl FnOnce() -> Section) {
+        if self.is_wanted() {
+            self.analysis.sections.push(section());
+        }
+    }
+
+    /// `session` is that of the data, which the clouds come from.
+    pub fn write(&mut self, mut session: Option<&mut Session>, terminal: &Terminal) -> Result<()> {
+        if let Some(path) = &self.flags.save {
+            terminal.begin("saving", 0);
+            let (sections, mut all_clouds) = (&self.analysis.sections, Vec::new());
+            let parts = Parts::new(terminal, sections.len() as f64);
+            for section in sections {
+                all_clouds.push(match &mut session {
+                    Some(session) => session.clouds(section, &parts.next(1.0))?,
+                    None => SectionClouds::default(),
+                });
+            }
+            // It is read again, since it may have gained sections during the work.
+            let mut saved = self.saved_at(path)?;
+            saved.analysis.view = self.view(&saved.analysis.view);
+            sections.iter().zip(all_clouds).for_each(|(section, clouds)| saved.add(section.clone(), clouds));
+            let bytes = saved.to_bytes()?;
+            replace(path, &bytes)?;
+            terminal.clear();
+            let (sections, size) = (counted(saved.analysis.sections.len(), "section"), file_size(bytes.len() as u64));
+            let clouds = if saved.analysis.sources.is_empty() { "" } else { ", with the projected clouds" };
+            eprintln!("{}", printable(&format!("{} holds {sections}{clouds} ({size}).", path.display())));
+        }
+        if let Some(path) = &self.flags.report {
+            self.analysis.view = self.view(&View::default());
+            replace(path, document::html(&self.analysis).map_err(anyhow::Error::msg)?.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// The subcommand's main result, in its last layer.
+    fn view(&self, base: &View) -> View {
+        let Analysis { sections, reading, .. } = &self.analysis;
+        let main = sections.iter().rfind(|section| discriminant(*section) == discriminant(&sections[0]));
+        main.map_or_else(|| base.clone(), |section| showing(section, reading, base))
+    }
+
+    /// The saved result to add to: that at `path`, or else a new one.
+    fn saved_at(&self, path: &Path) -> Result<Saved> {
+        let (name, advice) = (path.display().to_string(), "It was left as it is; give --save another name.");
+        let mut saved = Saved::default();
+        if path.try_exists()? {
+            saved = Saved::read(&Input::from_path(path, &name)?).map_err(|error| anyhow!("{error} {advice}"))?;
+            same_data(&saved.analysis, &self.analysis).map_err(|cause| anyhow!("{name}: {cause}. {advice}"))?;
+        }
+        if saved.analysis.sources.is_empty() {
+            let Analysis { reading, choices, sources, .. } = &self.analysis;
+            saved.analysis = Analysis {
+                reading: reading.clone(),
+                choices: choices.clone(),
+                sources: sources.clone(),
+                ..saved.analysis
+            };
+        }
+        Ok(saved)
+    }
+}
+
+/// Where a file will be written, with links followed.
+fn target(path: &Path) -> Result<PathBuf> {
+    ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file.", path.display());
+    let absolute = std::path::absolute(path)?;
+    let in_folder = |_| {
+        absolute
+            .parent()
+            .unwrap_or(&absolute)
+            .canonicalize()
+            .map(|folder| folder.join(path.file_name().unwrap_or_default()))
+    };
+    path.canonicalize().or_else(in_folder).map_err(|error| anyhow!("{}: {error}", path.display()))
+}
+
+/// Leaves the old file or the new one, whatever happens.
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = target(path)?;
+    let partial = target.with_added_extension(format!("{}.part", std::process::id()));
+    let write = || {
+        let mut file = File::create(&partial)?;
+        // A result that was kept private stays so.
+        fs::metadata(&target).into_iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(&partial, &target)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(|error| anyhow!("{}: {error}", path.display()))
+}

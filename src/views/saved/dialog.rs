@@ -1,0 +1,54 @@
+//! The dialog that says what a saved result will hold.
+
+use crate::state::{Activity, App};
+use crate::views::controls::dialog;
+use eulerscope_report::saved;
+use eulerscope_types::Entry;
+use leptos::prelude::*;
+
+/// In the toolbar.
+#[component]
+pub fn SaveButton(app: App) -> impl IntoView {
+    let enabled = Memo::new(move |_| app.activity.get() != Activity::Opening && !app.savable().is_empty());
+    dialog(("Save", "Save this analysis"), enabled.into(), move |close| body(app, close))
+}
+
+fn body(app: App, close: Callback<()>) -> AnyView {
+    let (entries, ticks): (Vec<Entry>, Vec<bool>) = untrack(|| app.savable()).into_iter().unzip();
+    let has_earlier = ticks.contains(&false);
+    let ticks = RwSignal::new(ticks);
+    let row = |(place, entry): (usize, &Entry)| {
+        let toggle = move |event| ticks.write()[place] = event_target_checked(&event);
+        view! {
+            <label class="check">
+                <input type="checkbox" prop:checked=move || ticks.read()[place] on:change=toggle />
+                <span>{saved::title(entry)} " " <span class="hint">{saved::terms(entry)}</span></span>
+            </label>
+        }
+    };
+    let rows = entries.iter().enumerate().map(row).collect_view();
+    let save = move |_| {
+        let chosen = entries.iter().zip(ticks.get_untracked()).filter(|&(_, is_ticked)| is_ticked);
+        app.save(chosen.map(|(entry, _)| entry.clone()).collect());
+        close.run(());
+    };
+    view! {
+        <p>"One file, which anyone can drop on this page to see the results at once, and to verify them."</p>
+        <fieldset class="saved-sections">
+            <legend>"Sections"</legend>
+            {rows}
+        </fieldset>
+        <p class="hint" hidden=!has_earlier>
+            "Those computed at earlier settings are left out unless you tick them."
+        </p>
+        <div class="notice">
+            <p>{saved::CONTENTS}</p>
+        </div>
+        <div class="buttons">
+            <button class="primary" disabled=move || !ticks.read().contains(&true) on:click=save>
+                "Save the file"
+            </button>
+        </div>
+    }
+    .into_any()
+}
