@@ -11,8 +11,9 @@ pub const WRONG_REPLY: &str = "The engine answered another question than it was 
 impl App {
     /// Does whatever the view in hand still lacks.
     pub(crate) async fn analyse(self) -> Result<(), String> {
-        let is_unlabelled = untrack(|| self.reading(|reading| reading.classes.is_empty()));
-        let needs_layer = is_unlabelled || untrack(|| self.tab.get().has_family() && self.has_input());
+        let tab = self.tab.get_untracked();
+        let lacks_labels = tab != Tab::Controller && untrack(|| self.reading(|reading| reading.classes.is_empty()));
+        let needs_layer = lacks_labels || untrack(|| tab.has_family() && self.has_input());
         if needs_layer && self.results.report.read_untracked().is_none() {
             self.analyse_layer().await?;
         }

@@ -1,6 +1,8 @@
 //! What the engine has said so far, by task. A view looks up the task that it shows, so nothing stale can appear.
 
-use eulerscope_types::{Comparison, Event, LayerReport, NullFloor, Reply, Spectrum, Spread, SweepCell, Task};
+use eulerscope_types::{
+    Comparison, ControllerReport, Event, LayerReport, NullFloor, Reply, Spectrum, Spread, SweepCell, Task,
+};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -16,6 +18,7 @@ pub struct Answer {
     pub spreads: Vec<Spread>,
     pub floor: Option<Arc<NullFloor>>,
     pub spectrum: Option<Arc<Spectrum>>,
+    pub controller: Arc<ControllerReport>,
     pub finished: bool,
 }
 
@@ -32,6 +35,11 @@ impl Answer {
                 self.steps.push(step.into());
             }
             Event::Swept(cell) if !self.swept.contains(&cell) => self.swept.push(cell),
+            Event::Checked(check)
+                if self.controller.checks.iter().all(|known| known.checkpoint != check.checkpoint) =>
+            {
+                Arc::make_mut(&mut self.controller).checks.push(*check);
+            }
             _ => {}
         }
     }
@@ -41,6 +49,7 @@ impl Answer {
             Reply::NullFloor(floor) => self.floor = Some(floor.into()),
             Reply::Spectrum(spectrum) => self.spectrum = Some(spectrum.into()),
             Reply::Redraws(spreads) => self.spreads = spreads,
+            Reply::Controller(report) => self.controller = report.into(),
             // The others only repeat the parts that came as events.
             _ => {}
         }
@@ -50,6 +59,7 @@ impl Answer {
     /// Whether it has finished, and every part of it is an error.
     pub fn is_refused(&self) -> bool {
         let errors = self.layers.iter().map(|layer| &layer.error).chain(self.steps.iter().map(|step| &step.error));
+        let errors = errors.chain(self.controller.checks.iter().map(|check| &check.error));
         self.finished && errors.clone().next().is_some() && errors.clone().all(Option::is_some)
     }
 }

@@ -28,6 +28,12 @@ pub const TRAINING_RUN: Sample = Sample {
     description: "Three layers at epochs 0, 1, 2 and 10, on 8,000 MNIST test images.",
     tab: Tab::Training,
 };
-pub const SAMPLES: [Sample; 3] = [PIXELS, RESNET, TRAINING_RUN];
+pub const SIX_LAYERS: Sample = Sample {
+    files: &["mlp_six_layers.npz"],
+    title: "A six-layer MLP",
+    description: "The input and six layers of a trained network, on 512 MNIST test images.",
+    tab: Tab::Controller,
+};
+pub const SAMPLES: [Sample; 4] = [PIXELS, RESNET, TRAINING_RUN, SIX_LAYERS];
 
 pub const CREDIT: &str = "MNIST is by LeCun, Cortes and Burges (CC BY-SA 3.0). ResNet-18 is timm's resnet18.a1_in1k.";

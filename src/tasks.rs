@@ -3,17 +3,20 @@
 use crate::state::App;
 use eulerscope_report::training::checkpoint_name;
 use eulerscope_types::{
-    CompareRequest, DEFAULT_SPECTRUM_CLASSES, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, Tab, Task,
+    CompareRequest, ControllerRequest, ControllerState, DEFAULT_SPECTRUM_CLASSES, LayerInfo, LayerRequest, Reading,
+    SeriesRequest, Settings, Tab, Task,
 };
 use leptos::prelude::*;
+use std::collections::BTreeSet;
 
 impl App {
     /// Whether the data has what the view in hand needs.
     pub fn has_input(self) -> bool {
-        let is_labelled = self.reading(|reading| reading.questions.is_empty() && !reading.classes.is_empty());
-        is_labelled
+        let fits = |reading: &Reading| !reading.classes.is_empty() || self.tab.get() == Tab::Controller;
+        self.reading(|reading| reading.questions.is_empty() && fits(reading))
             && match self.tab.get() {
-                Tab::Pairs | Tab::Controller => true,
+                Tab::Pairs => true,
+                Tab::Controller => self.short_names(|_| true).len() > 1,
                 Tab::Lab | Tab::Learn => false,
                 Tab::Depth => self.depth_layers().len() > 1,
                 Tab::Training => !self.reading(Reading::training_steps).is_empty(),
@@ -27,7 +30,8 @@ impl App {
             return None;
         }
         match self.tab.get() {
-            Tab::Pairs | Tab::Controller | Tab::Lab | Tab::Learn => None,
+            Tab::Pairs | Tab::Lab | Tab::Learn => None,
+            Tab::Controller => Some(Task::Controller(self.controller_request())),
             Tab::Depth => Some(Task::Depth(self.series_request(self.depth_layers()))),
             Tab::Training => self.compare_task(self.reading(Reading::training_steps)),
             Tab::Triples => self.floor_task(vec![self.layer_named(&self.results.layer.get()?)?]),
@@ -60,6 +64,26 @@ impl App {
             let checkpoint = member.map(checkpoint_name);
             layers.iter().filter(|layer| Some(checkpoint_name(layer)) == checkpoint).cloned().collect()
         })
+    }
+
+    /// The names that some layers have within their checkpoints, each once.
+    pub fn short_names(self, among: impl Fn(&LayerInfo) -> bool) -> Vec<String> {
+        self.reading(|reading| {
+            let mut seen = BTreeSet::new();
+            let names = reading.layers.iter().filter(|layer| among(layer)).map(LayerInfo::short_name);
+            names.filter(|name| seen.insert(*name)).map(Into::into).collect()
+        })
+    }
+
+    pub fn controller_request(self) -> ControllerRequest {
+        let ControllerState { settings, layers, .. } = self.controller.get();
+        let layers = self.reading(|reading| {
+            let is_there = |name: &String| {
+                reading.layers.iter().any(|layer| [&layer.name[..], layer.short_name()].contains(&&name[..]))
+            };
+            reading.layers_named(&Vec::from_iter(layers.into_iter().filter(is_there)))
+        });
+        ControllerRequest { layers, settings }
     }
 
     pub fn compare_task(self, steps: Vec<[String; 2]>) -> Option<Task> {

@@ -2,7 +2,7 @@
 
 use super::{controls::FilePicker, welcome::sample_button};
 use crate::changes::Change;
-use crate::samples::{CREDIT, RESNET, TRAINING_RUN};
+use crate::samples::{CREDIT, RESNET, SIX_LAYERS, TRAINING_RUN};
 use crate::state::App;
 use eulerscope_types::Tab;
 use leptos::prelude::*;
@@ -20,6 +20,12 @@ pub fn Lacking(app: App, tab: Tab) -> impl IntoView {
             "Name them like epoch_1.npz and epoch_2.npz, and drop them together. Each holds the same layers for the \
              same examples, in the same order.",
             &TRAINING_RUN,
+        ),
+        Tab::Controller => (
+            "Drop a network's layers to see where its capacity should go.",
+            "Two or more, in the order of depth and best with the input first, from an MLP, a CNN or a transformer. \
+             Labels are not needed. One file for each checkpoint gives the course of training.",
+            &SIX_LAYERS,
         ),
         _ => (
             "Drop a layer with three or more classes to see whether any triple matters.",

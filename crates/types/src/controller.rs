@@ -2,7 +2,7 @@
 //!
 //! Layers are numbered from 0, the input, to L.
 
-use crate::Note;
+use crate::{LayerInfo, Note, Reading, Tab, View};
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
@@ -289,8 +289,8 @@ impl ControllerSettings {
 #[serde(default)]
 pub struct ControllerState {
     pub settings: ControllerSettings,
-    /// Layers that are not measured, by their names within a checkpoint.
-    pub left_out: Vec<String>,
+    /// The layers to measure, as [`Reading::layers_named`] takes them.
+    pub layers: Vec<String>,
     /// The checkpoint that is shown in full. By default, the last.
     pub checkpoint: Option<String>,
 }
@@ -298,7 +298,7 @@ pub struct ControllerState {
 impl ControllerState {
     /// Names the first value that is out of range.
     pub fn check(&self) -> Result<(), String> {
-        within("number of layers left out", self.left_out.len(), 0..=MAX_LISTED)?;
+        within("number of layers", self.layers.len(), 0..=MAX_LISTED)?;
         self.settings.check()
     }
 
@@ -319,6 +319,29 @@ pub struct ControllerRequest {
     pub settings: ControllerSettings,
 }
 
+impl ControllerRequest {
+    /// Makes the page ask for just this.
+    pub fn show_in(&self, view: &mut View) {
+        view.tab = Tab::Controller;
+        (view.controller.layers, view.controller.settings) = (self.layers.clone(), self.settings.clone());
+    }
+}
+
+impl Reading {
+    /// The full names of these layers, or of all if none is named. A name within the checkpoints stands for that
+    /// layer in each of them. Unknown names are kept.
+    pub fn layers_named(&self, names: &[String]) -> Vec<String> {
+        let those = |wanted: &dyn Fn(&LayerInfo) -> bool| -> Vec<String> {
+            self.layers.iter().filter(|layer| wanted(layer)).map(|layer| layer.name.clone()).collect()
+        };
+        let meant = |name: &String| match those(&|layer| layer.name == *name || layer.short_name() == name) {
+            found if found.is_empty() => vec![name.clone()],
+            found => found,
+        };
+        if names.is_empty() { those(&|_| true) } else { names.iter().flat_map(meant).collect() }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ControllerReport {
     /// One for each checkpoint, or a single one.
@@ -326,6 +349,15 @@ pub struct ControllerReport {
 }
 
 impl ControllerReport {
+    /// Refuses lengths and numbers that no analysis gives, as a damaged file may hold.
+    pub fn check(&self) -> Result<(), String> {
+        let fits = |check: &ControllerCheck| check.advice.as_ref().is_none_or(|advice| advice.fits(check.layers.len()));
+        match self.checks.iter().all(fits) {
+            true => Ok(()),
+            false => Err("The controller's numbers do not fit its layers.".into()),
+        }
+    }
+
     /// The check of this checkpoint. Failing that, the last that has advice, or else the last.
     pub fn shown(&self, checkpoint: Option<&str>) -> Option<&ControllerCheck> {
         let named = self.checks.iter().find(|check| checkpoint.is_some() && check.checkpoint.as_deref() == checkpoint);
@@ -358,6 +390,21 @@ pub struct Advice {
     pub budget: Option<u64>,
     pub validation: Option<Validation>,
     pub decision: Decision,
+}
+
+impl Advice {
+    fn fits(&self, layers: usize) -> bool {
+        let Simplification { beta0, beta1, complexity, running_minimum, drops, com, target, dominant, .. } =
+            &self.simplification;
+        let numbers = [beta0, beta1, complexity, running_minimum];
+        let others = [drops.len() + 1, self.measured.len(), self.architecture.layers.len(), self.decision.widths.len()];
+        let resampled = self.resampled.iter().flat_map(|other| [other.com, other.dominant.unwrap_or(0) as f64]);
+        let mut depths = resampled.chain([*com, *target, dominant.unwrap_or(0) as f64]);
+        numbers.map(Vec::len).iter().chain(&others).all(|&length| length == layers)
+            && numbers.into_iter().chain([drops]).flatten().all(|number| (0.0..1e12).contains(number))
+            && depths.all(|depth| (0.0..=layers as f64).contains(&depth))
+            && RESAMPLES.contains(&self.resampled.len())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,6 +16,7 @@ pub fn Rail(app: App) -> impl IntoView {
     let threads = move || {
         Some(format!("Computed in this browser, on {}.", counted(app.engine.threads.get()? as usize, "thread")))
     };
+    let is_controller = move || app.tab.get() == Tab::Controller;
     view! {
         <aside class="rail" aria-label="Data and settings">
             <section inert=move || app.is_dropping()>
@@ -24,13 +25,13 @@ pub fn Rail(app: App) -> impl IntoView {
                 <Show when=move || {
                     app.reading(|reading| reading.layers.len() > 1)
                 }>{folded("Order of the layers", move || view! { <order::Order app /> }.into_any())}</Show>
-                <Show when=move || app.reading(|reading| !reading.classes.is_empty())>
+                <Show when=move || !is_controller() && app.reading(|reading| !reading.classes.is_empty())>
                     <classes::Classes app />
                 </Show>
             </section>
             <section>
                 <h2>{move || if app.tab.get() == Tab::Triples { "Settings of triples" } else { "Settings" }}</h2>
-                <Show when=move || app.tab.get() == Tab::Controller fallback=move || view! { <settings::SettingsForm app /> }>
+                <Show when=is_controller fallback=move || view! { <settings::SettingsForm app /> }>
                     <super::controller::ControllerSettingsForm app />
                 </Show>
             </section>

@@ -18,6 +18,8 @@ pub fn Order(app: App) -> impl IntoView {
                 if let Some(other) = other() {
                     let mut order = names();
                     order.swap(place, other);
+                    // The controller's own list would keep the old order.
+                    app.controller.write().layers.clear();
                     app.change(Change::Choose(Choice::Order(order)));
                 }
             };

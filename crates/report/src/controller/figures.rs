@@ -1,7 +1,7 @@
 //! The controller's figures.
 
 use super::{checkpoint_name, com_range, layer_name};
-use crate::figure::{Axis, Figure, Glyph, Kind, Point, Readout, Shape, Weight, mark, points};
+use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark, points};
 use crate::figures::skyline;
 use crate::palette::Ink;
 use eulerscope_types::{
@@ -133,15 +133,8 @@ pub fn trajectory_figure(report: &ControllerReport) -> Option<Figure> {
         Vec::from_iter((!band.is_empty()).then(|| mark("range of resamples", Ink::Chance, Shape::Area(band))));
     marks.push(mark("target", Ink::Text, Shape::Line(targets, Weight::Thin)));
     marks.push(mark("COM", Ink::Other, Shape::Track(coms.clone(), Glyph::Dot)));
-    let looks = [
-        (Action::Prune, Ink::Third, Glyph::Cross),
-        (Action::Insert, Ink::Accent, Glyph::Halo),
-        (Action::Widen, Ink::Accent, Glyph::Halo),
-    ];
-    for (action, ink, glyph) in looks {
-        let taken = coms.iter().zip(&stations).filter(|(_, (.., advice))| advice.decision.action == action);
-        marks.extend(points(&name_of(action), ink, glyph, taken.map(|(&at, _)| at)));
-    }
+    let actions = stations.iter().map(|(.., advice)| advice.decision.action);
+    marks.extend(action_marks(&Vec::from_iter(coms.iter().copied().zip(actions))));
     let readouts = coms.iter().zip(&stations).map(|(&at, &(_, check, advice))| {
         let (name, decision) = (checkpoint_name(check), super::decision_sentence(&advice.decision, &check.layers));
         Readout { at, text: format!("{name}\nCOM {:.2}\n{decision}", at.1), classes: vec![name.into()] }
@@ -154,4 +147,17 @@ pub fn trajectory_figure(report: &ControllerReport) -> Option<Figure> {
         marks,
         readouts: readouts.collect(),
     })
+}
+
+/// A hold has none.
+pub(crate) fn action_marks(taken: &[(Point, Action)]) -> Vec<Mark> {
+    let looks = [
+        (Action::Prune, Ink::Third, Glyph::Cross),
+        (Action::Insert, Ink::Text, Glyph::Halo),
+        (Action::Widen, Ink::Accent, Glyph::Halo),
+    ];
+    let of_action = |(action, ink, glyph)| {
+        points(&name_of(action), ink, glyph, taken.iter().filter(|taken| taken.1 == action).map(|taken| taken.0))
+    };
+    looks.into_iter().filter_map(of_action).collect()
 }

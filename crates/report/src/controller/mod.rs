@@ -1,14 +1,18 @@
 //! The capacity controller's results. `names` are always those of the layers, the input first.
 
-mod figures;
+mod chapter;
+pub(crate) mod figures;
 mod tables;
+mod titled;
 mod words;
 
-pub use figures::{complexity_figure, drops_figure, stability_figure, sweep_figure, trajectory_figure};
+pub use chapter::{chapter, command, rule_flags, with_commas};
+pub use figures::{complexity_figure, drops_figure, sweep_figure};
 pub use tables::{layer_table, plan_table, resample_table, sweep_table, trajectory_table};
+pub use titled::{measured_figures, stability, sweeps, trajectory};
 pub use words::{
-    HEURISTIC, caveats, cost_sentence, decision_sentence, finding, reason_sentence, stability_sentence,
-    trajectory_sentence,
+    HEURISTIC, caveats, cost_sentence, decision_paragraph, decision_sentence, finding, reason_sentence,
+    stability_sentence, trajectory_sentence,
 };
 
 use eulerscope_types::{Advice, ControllerCheck, ControllerReport};

@@ -25,6 +25,7 @@ pub fn layer_table(measured: &Simplification, names: &[String]) -> Table {
         names.iter().enumerate().map(row),
         key,
     )
+    .titled("Each layer")
 }
 
 /// The layers whose widths change. It has no rows if none does.
@@ -37,7 +38,7 @@ pub fn plan_table(advice: &Advice, names: &[String]) -> Table {
     });
     let key = "New units copy old ones and share their outgoing weights. Pruning takes the units whose incoming \
                weights have the least L1 norm.";
-    Table::new("plan", &["Layer", "Units now", "After", "Change"], rows, key)
+    Table::new("plan", &["Layer", "Units now", "After", "Change"], rows, key).titled("The new widths")
 }
 
 pub fn sweep_table(advice: &Advice, names: &[String]) -> Table {
@@ -50,6 +51,7 @@ pub fn sweep_table(advice: &Advice, names: &[String]) -> Table {
         Row::new(&[threshold.to_string()], Cell::fixed(Some(threshold), 3), counts.map(|count| large(count.into())))
     };
     Table::new("thresholds", &headings, (0..THRESHOLDS).map(row), "η is in median distances of each layer.")
+        .titled("Betti numbers at each threshold")
 }
 
 pub fn resample_table(advice: &Advice, names: &[String]) -> Table {
@@ -60,7 +62,7 @@ pub fn resample_table(advice: &Advice, names: &[String]) -> Table {
     });
     let key = "A resample takes at most four fifths of the points that there are, so that it differs from the sample. \
                Resamples of a small dump overlap, and vary less than fresh data would.";
-    Table::new("resamples", &["Resample", "COM", "ℓ*", "Action"], rows, key)
+    Table::new("resamples", &["Resample", "COM", "ℓ*", "Action"], rows, key).titled("Each resample")
 }
 
 pub fn trajectory_table(report: &ControllerReport) -> Table {
@@ -79,5 +81,5 @@ pub fn trajectory_table(report: &ControllerReport) -> Table {
     let headings = ["Checkpoint", "COM", "Least", "Largest", "Target", "ℓ*", "Accuracy", "Action", "Adds", "Removes"];
     let key = "Least and largest are over the resamples. Each decision is about the network as it was saved, and \
                counts parameters.";
-    Table::new("trajectory", &headings, rows, key)
+    Table::new("trajectory", &headings, rows, key).titled("Each checkpoint")
 }

@@ -91,6 +91,12 @@ pub fn cost_sentence(decision: &Decision, budget: Option<u64>) -> String {
     format!("{change}: from {} to {}{budget}.", grouped(before), grouped(parameters))
 }
 
+/// What to do, why, and what it costs.
+pub fn decision_paragraph(Advice { simplification, decision, budget, .. }: &Advice, names: &[String]) -> String {
+    let why = reason_sentence(decision, simplification, names);
+    format!("{} {why} {}", decision_sentence(decision, names), cost_sentence(decision, *budget))
+}
+
 /// None without resamples.
 pub fn stability_sentence(advice: &Advice, names: &[String]) -> Option<String> {
     let ((low, high), all, dominant) = (com_range(advice)?, advice.resampled.len(), advice.simplification.dominant);
