@@ -36,14 +36,17 @@ impl App {
             Event::Progress(progress) => self.progress.set(Some(progress)),
             part => growing.write().add(part),
         };
-        let reply = self.engine.run(dataset, task, hear).await?;
+        let reply = self.engine.run(dataset, task.clone(), hear).await?;
+        self.note_finished(&task);
         answer.write().finish(reply);
         self.running.set(None);
         Ok(())
     }
 
     pub(crate) async fn run(self, dataset: Dataset, task: Task) -> Result<Reply, String> {
-        self.engine.run(dataset, task, move |event| self.hear(event)).await
+        let reply = self.engine.run(dataset, task.clone(), move |event| self.hear(event)).await?;
+        self.note_finished(&task);
+        Ok(reply)
     }
 
     fn hear(self, event: Event) {

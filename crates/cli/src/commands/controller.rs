@@ -1,14 +1,15 @@
 //! `eulerscope controller`.
 
 use crate::args::{Files, ReadingFlags};
+use crate::keeping::{KeepFlags, Keeper};
 use crate::progress::Terminal;
-use crate::{inputs, output, text};
-use anyhow::{Context, Result, bail};
+use crate::{output, text, work};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use eulerscope_report::{Table, controller as report};
 use eulerscope_types::{
     Advice, Budget, ControllerCheck, ControllerReport, ControllerRequest, ControllerSettings, Growth, LayerKind,
-    REPORT_VERSION, Rules, named,
+    REPORT_VERSION, Rules, Section, named,
 };
 use serde_json::{Value, json};
 use std::io;
@@ -26,6 +27,8 @@ pub struct Arguments {
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten)]
+    keep: KeepFlags,
     #[command(flatten)]
     reading: ReadingFlags,
     #[command(flatten, next_help_heading = "The measurement and the decision")]
@@ -103,22 +106,30 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let settings = arguments.settings();
     settings.check().map_err(anyhow::Error::msg)?;
-    rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).build_global()?;
+    work::use_threads(arguments.threads)?;
     let terminal = Terminal::new();
-    let (mut session, _) = inputs::open(&arguments.files.files, &arguments.reading, &terminal)?;
-    let (reading, checkpoint) = (session.reading(), arguments.checkpoint.as_deref());
-    if checkpoint.is_some() && reading.layers.iter().all(|layer| layer.checkpoint.as_deref() != checkpoint) {
-        bail!("There is no such checkpoint. `eulerscope inspect` lists the layers.");
-    }
+    let mut opened = work::open(&arguments.files.files, &arguments.reading, false, &terminal)?;
+    let mut keeper = Keeper::start(&arguments.keep, Some(&opened), &terminal)?;
+    let (reading, checkpoint) = (opened.session.reading(), arguments.checkpoint.as_deref());
     let request = ControllerRequest { layers: reading.layers_named(&arguments.layer), settings };
-    let found = session.controller(&request, &terminal)?;
+    let mut measured = reading.layers.iter().filter(|layer| request.layers.contains(&layer.name));
+    let is_known = checkpoint.is_none() || measured.any(|layer| layer.checkpoint.as_deref() == checkpoint);
+    ensure!(is_known, "There is no such checkpoint. `eulerscope inspect` lists the layers.");
+
+    let found = opened.session.controller(&request, &terminal)?;
+    let shown = found.shown(checkpoint).expect("a request has a layer");
+    keeper.keep(|| Section::Controller { request: request.clone(), report: found.clone() });
+    // The findings are printed even if the files cannot be written.
+    let written = match &shown.error {
+        None => keeper.write(Some(&mut opened.session), &terminal),
+        Some(error) => Err(anyhow!("{error}")),
+    };
     terminal.clear();
-    let shown = found.shown(checkpoint).context("There is no layer to measure.")?;
-    match arguments.reading.json {
-        true => output::json(&document(&request.settings, &found, shown))?,
-        false => print(&found, shown)?,
-    }
-    shown.error.clone().map_or(Ok(()), |error| bail!(error))
+    let printed = match arguments.reading.json {
+        true => output::json(&document(&request.settings, &found, shown)),
+        false => print(&found, shown),
+    };
+    written.and(printed.map_err(Into::into))
 }
 
 fn document(settings: &ControllerSettings, found: &ControllerReport, shown: &ControllerCheck) -> Value {
