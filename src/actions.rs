@@ -96,12 +96,17 @@ impl App {
         }
     }
 
-    /// Runs a task that waits to be asked for. Work that the view had in hand goes on afterwards.
+    /// Runs a task that waits to be asked for.
     pub fn ask(self, task: Task) {
-        let interrupts = self.activity.get_untracked() == Activity::Analysing;
+        self.interrupt(self.answer(task));
+    }
+
+    /// Work that the view had in hand goes on afterwards.
+    pub fn interrupt(self, work: impl Future<Output = Result<(), String>> + 'static) {
+        let resumes = self.activity.get_untracked() == Activity::Analysing;
         self.begin(Activity::Analysing, async move {
-            self.answer(task).await?;
-            if interrupts { self.analyse().await } else { Ok(()) }
+            work.await?;
+            if resumes { self.analyse().await } else { Ok(()) }
         });
     }
 

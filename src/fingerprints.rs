@@ -29,7 +29,12 @@ impl App {
     /// The loaded files, without the strays that came along in a folder.
     pub fn files_in_use(self) -> Vec<FileKey> {
         let loaded = self.loaded.read();
-        let is_read = |key: &&FileKey| loaded.reading.files.iter().any(|file| file.name == key.name);
+        let is_read = |key: &&FileKey| match &loaded.reading.saved {
+            Some(saved) => {
+                key.name == saved.file || saved.sources.iter().any(|file| file.given.as_ref() == Some(&key.name))
+            }
+            None => loaded.reading.files.iter().any(|file| file.name == key.name),
+        };
         loaded.dataset.files.iter().filter(is_read).cloned().collect()
     }
 

@@ -1,7 +1,7 @@
 //! Saving, and saved results.
 
 use crate::analysing::WRONG_REPLY;
-use crate::state::{Activity, App};
+use crate::state::App;
 use crate::{download, message_of};
 use eulerscope_types::{
     Analysis, Contents, Dataset, Entry, Reply, SAVED_EXTENSION, SavedInfo, SavedReply, SavedTask, Settings, Task,
@@ -118,15 +118,6 @@ impl App {
         if let Entry::Lab(record) = entry {
             self.lab.show(*record);
         }
-    }
-
-    /// Work that the view had in hand goes on afterwards.
-    fn interrupt(self, work: impl Future<Output = Result<(), String>> + 'static) {
-        let resumes = self.activity.get_untracked() == Activity::Analysing;
-        self.begin(Activity::Analysing, async move {
-            work.await?;
-            if resumes { self.analyse().await } else { Ok(()) }
-        });
     }
 
     /// Runs of the lab alone say nothing of whatever data is loaded.

@@ -17,6 +17,8 @@ pub fn on_request(
     let is_finished = Memo::new(move |_| app.answers.get(task.get()).finished);
     let ask = move |_| task.get_untracked().into_iter().for_each(|task| app.ask(task));
     super::link::follow_extra(app, task, Signal::derive(move || is_finished.get() || is_running()));
+    // What a saved result holds costs nothing, and is shown unasked.
+    Effect::new(move || task.get().filter(|task| !is_finished.get() && app.can_replay(task)).map(|task| app.ask(task)));
     let note = move || is_running().then_some("Working; the progress is at the top of the page.");
     view! {
         <div class="buttons" hidden=is_finished>
