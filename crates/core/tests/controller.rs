@@ -9,7 +9,7 @@ use eulerscope_types::{
 const START: u64 = 184_330;
 const EARLY: [u32; 7] = [300, 200, 150, 120, 110, 105, 100];
 /// The largest drop is at layer 4, and COM at 4.5.
-const LATE: [u32; 7] = [300, 300, 300, 300, 160, 120, 100];
+const LATE: [u32; 7] = [300, 300, 300, 300, 180, 120, 100];
 const SETTLED: Option<Validation> = Some(Validation { now: 0.975, before: Some(0.97), chance: 0.1 });
 
 fn curves(beta0: u32, beta1: u32) -> BettiCurves {
