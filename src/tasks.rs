@@ -1,7 +1,6 @@
 //! The task behind each part of a view, as the data, the picks and the settings stand. Nothing is started here.
 
 use crate::state::App;
-use eulerscope_report::training::checkpoint_name;
 use eulerscope_types::{
     CompareRequest, ControllerRequest, ControllerState, DEFAULT_SPECTRUM_CLASSES, LayerInfo, LayerRequest, Reading,
     SeriesRequest, Settings, Tab, Task,
@@ -60,9 +59,9 @@ impl App {
         let chosen = self.picks.checkpoint.get();
         self.reading(|Reading { layers, .. }| {
             let member =
-                layers.iter().find(|layer| Some(checkpoint_name(layer)) == chosen.as_deref()).or(layers.last());
-            let checkpoint = member.map(checkpoint_name);
-            layers.iter().filter(|layer| Some(checkpoint_name(layer)) == checkpoint).cloned().collect()
+                layers.iter().find(|layer| Some(layer.checkpoint_name()) == chosen.as_deref()).or(layers.last());
+            let checkpoint = member.map(LayerInfo::checkpoint_name);
+            layers.iter().filter(|layer| Some(layer.checkpoint_name()) == checkpoint).cloned().collect()
         })
     }
 
