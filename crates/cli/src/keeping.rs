@@ -119,7 +119,7 @@ impl Keeper {
 }
 
 /// Where a file will be written, with links followed.
-fn target(path: &Path) -> Result<PathBuf> {
+pub fn target(path: &Path) -> Result<PathBuf> {
     ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file.", path.display());
     let absolute = std::path::absolute(path)?;
     let in_folder = |_| {
@@ -133,7 +133,7 @@ fn target(path: &Path) -> Result<PathBuf> {
 }
 
 /// Leaves the old file or the new one, whatever happens.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = target(path)?;
     let partial = target.with_added_extension(format!("{}.part", std::process::id()));
     let write = || {

@@ -1,5 +1,6 @@
 //! Lines, tables and JSON on standard output.
 
+use eulerscope_report::{Row, Table};
 use serde::Serialize;
 use std::io::{self, Write};
 use tabwriter::TabWriter;
@@ -20,6 +21,12 @@ pub fn table(heads: &[&str], rows: impl Iterator<Item = impl AsRef<[String]>>) -
         writeln!(table, "  {}", row.as_ref().iter().map(|cell| printable(cell)).collect::<Vec<_>>().join("\t"))?;
     }
     table.flush()
+}
+
+pub fn report_table(table: &Table) -> io::Result<()> {
+    let shown = table.shown_columns();
+    let texts = |row: &Row| Vec::from_iter(row.cells[..shown].iter().map(|cell| cell.text.clone()));
+    self::table(&Vec::from_iter(table.headings[..shown].iter().map(String::as_str)), table.rows.iter().map(texts))
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<()> {
