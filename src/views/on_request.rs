@@ -18,7 +18,11 @@ pub fn on_request(
     let ask = move |_| task.get_untracked().into_iter().for_each(|task| app.ask(task));
     super::link::follow_extra(app, task, Signal::derive(move || is_finished.get() || is_running()));
     // What a saved result holds costs nothing, and is shown unasked.
-    Effect::new(move || task.get().filter(|task| !is_finished.get() && app.can_replay(task)).map(|task| app.ask(task)));
+    Effect::new(move || {
+        if let Some(task) = task.get().filter(|task| !is_finished.get() && app.can_replay(task)) {
+            app.ask(task);
+        }
+    });
     let note = move || is_running().then_some("Working; the progress is at the top of the page.");
     view! {
         <div class="buttons" hidden=is_finished>
