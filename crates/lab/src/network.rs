@@ -4,6 +4,7 @@ use crate::dense::{Dense, Gradient};
 use crate::matrix::{Matrix, add};
 use crate::{Penalty, loss};
 use eulerscope_core::random::Stream;
+use eulerscope_types::LabLayer;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Training {
@@ -67,6 +68,30 @@ impl Network {
         let layers: Vec<_> = widths.iter().zip(1..).map(layer).collect();
         assert!(!layers.is_empty(), "a network has a hidden layer");
         Self { layers, head: Dense::random(inputs, classes, &mut stream) }
+    }
+
+    /// A new network in the [`Self::shape`] of another.
+    pub(crate) fn shaped(features: usize, shape: &[LabLayer], classes: usize, seed: u32) -> Self {
+        let widths: Vec<usize> = shape.iter().filter(|layer| !layer.is_block).map(|layer| layer.units).collect();
+        let (mut network, mut stream) = (Self::new(features, &widths, classes, seed), Stream::new(seed, "blocks", &[]));
+        for (place, block) in shape.iter().enumerate().filter(|(_, layer)| layer.is_block) {
+            network.insert(place - 1, block.units, &mut stream);
+        }
+        network
+    }
+
+    pub(crate) fn shape(&self) -> Vec<LabLayer> {
+        let described = |Layer { name, units, back }: &Layer| LabLayer {
+            name: name.clone(),
+            units: units.outputs(),
+            is_block: back.is_some(),
+        };
+        self.layers.iter().map(described).collect()
+    }
+
+    /// The width of a hidden layer's output, which for a block is not its number of units.
+    pub(crate) fn outputs(&self, place: usize) -> usize {
+        self.layers[place].back.as_ref().unwrap_or(&self.layers[place].units).outputs()
     }
 
     /// Of the hidden layers. A layer keeps its name whatever is inserted before it.

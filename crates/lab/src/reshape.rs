@@ -38,7 +38,7 @@ impl Network {
 
     /// Puts a residual block of this many units after a layer. It starts as the identity.
     pub fn insert(&mut self, after: usize, units: usize, stream: &mut Stream) {
-        let width = self.layers.get(after + 1).map_or(&self.head, |next| &next.units).inputs();
+        let width = self.outputs(after);
         let number = self.layers.iter().filter(|layer| layer.back.is_some()).count() + 1;
         let (inner, back) = (Dense::random(width, units, stream), Dense::of(Matrix::zeros(units, width)));
         self.layers.insert(after + 1, Layer { name: format!("block_{number}"), units: inner, back: Some(back) });
