@@ -1,6 +1,12 @@
 //! The frame of the page. All of it takes drops.
 
-use super::{controller::Controller, export::ExportButtons, lab::Lab, learn::Learn, link, saved};
+use super::{
+    controller::Controller,
+    export::ExportButtons,
+    lab::{Lab, LabRail},
+    learn::Learn,
+    link, saved,
+};
 use super::{controls::FilePicker, incomplete, lacking::Lacking, rail::Rail, status, tabs};
 use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, variants::Variants, welcome::Welcome};
 use crate::changes::Change;
@@ -119,6 +125,9 @@ pub fn Shell() -> impl IntoView {
                     <Show when=move || app.has_data() && app.tab.get().shows_data() && !app.is_awaiting()>
                         <Rail app />
                     </Show>
+                <Show when=move || app.tab.get() == Tab::Lab>
+                    <LabRail app />
+                </Show>
                 </div>
             </div>
         }

@@ -49,7 +49,7 @@ impl Default for View {
 impl View {
     /// Whether what it shows depends on the loaded files.
     pub fn needs_data(&self) -> bool {
-        self.tab.shows_data()
+        self.tab.shows_data() || self.tab == Tab::Lab && self.lab.uses_loaded_data()
     }
 
     /// Whether the two differ only in what is singled out among the same results.
