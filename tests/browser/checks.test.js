@@ -58,7 +58,7 @@ test('the control and the density offset agree with the command, and say that th
 test('exported examples hold no formulas, and redraws of whole classes are called meaningless', async (t) => {
   const page = await open(t);
   await drop(page, [table({ classes: ['=1+1', '@b'], gap: 0.2 })]);
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Save as CSV').click()]);
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save as CSV: The examples')]);
   const [headings, ...lines] = (await readFile(await download.path(), 'utf8')).trim().split('\n');
   assert.equal(headings, '"Row","Class","Share","Simplices","Neighbour rate"');
   assert.equal(lines.length, Object.keys(await numbers(page, 'examples')).length);
