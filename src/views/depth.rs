@@ -6,7 +6,7 @@ use super::notes::{notes_of_parts, notice};
 use super::table::{Choosing, table_section};
 use super::{export::plot, lacking::Lacking, steps};
 use crate::state::App;
-use eulerscope_report::training::{checkpoint_name, checkpoints};
+use eulerscope_report::training::checkpoints;
 use eulerscope_report::{depth, titled};
 use eulerscope_types::{Tab, counted};
 use leptos::prelude::*;
@@ -15,7 +15,7 @@ use leptos::prelude::*;
 pub fn Depth(app: App) -> impl IntoView {
     let picker = move || {
         let checkpoints = app.reading(|reading| checkpoints(&reading.layers));
-        let current = move || app.depth_layers().first().map(|layer| checkpoint_name(layer).to_string());
+        let current = move || app.depth_layers().first().map(|layer| layer.checkpoint_name().to_string());
         (checkpoints.len() > 1)
             .then(|| select("Checkpoint", names(checkpoints), current, move |name| app.choose_checkpoint(name)))
     };

@@ -20,14 +20,10 @@ pub struct Training {
     pub layers: Vec<(String, Series)>,
 }
 
-pub fn checkpoint_name(layer: &LayerInfo) -> &str {
-    layer.checkpoint.as_deref().unwrap_or("no checkpoint")
-}
-
 /// In their order, for layers in theirs.
 pub fn checkpoints(layers: &[LayerInfo]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
-    for name in layers.iter().map(checkpoint_name) {
+    for name in layers.iter().map(LayerInfo::checkpoint_name) {
         if names.iter().all(|known| known != name) {
             names.push(name.into());
         }
@@ -41,7 +37,7 @@ impl Training {
         let checkpoints = checkpoints(layers);
         let station = |name: &String| {
             let layer = layers.iter().find(|layer| layer.name == *name)?;
-            checkpoints.iter().position(|checkpoint| checkpoint == checkpoint_name(layer))
+            checkpoints.iter().position(|checkpoint| checkpoint == layer.checkpoint_name())
         };
         let of_layer = |comparisons: &[Arc<Comparison>]| {
             let mut series =

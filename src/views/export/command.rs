@@ -35,7 +35,8 @@ fn lines(app: App) -> Vec<Line> {
 pub fn button(app: App) -> AnyView {
     let text = move || {
         let loaded = app.loaded.read();
-        lines(app).iter().map(|line| line.text(&loaded.reading, &loaded.dataset.choices)).collect::<Vec<_>>().join("\n")
+        let choices = loaded.reading.saved.as_ref().map_or(&loaded.dataset.choices, |saved| &saved.choices);
+        lines(app).iter().map(|line| line.text(&loaded.reading, choices)).collect::<Vec<_>>().join("\n")
     };
     let body = move |_| {
         let hint = app.tab.get().shows_data().then_some(" Run it in the folder from which you took the files.");

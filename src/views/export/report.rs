@@ -14,10 +14,10 @@ pub fn button(app: App) -> AnyView {
                 .map_err(|error| message_of(&error))
         });
     };
-    let has_results = move || app.has_data() || app.lab.record().is_some();
+    let has_results = move || app.savable().iter().any(|&(_, is_current)| is_current);
     view! {
         <button
-            title="Save all that has finished as one HTML file, with figures and methods"
+            title="Save all that has finished at these settings as one HTML file, with figures and methods"
             disabled=move || app.is_busy() || !has_results()
             on:click=save
         >

@@ -10,6 +10,7 @@ pub(super) const PAIRS_LISTED: usize = 15;
 /// The report on one section of an analysis.
 #[derive(Default)]
 pub struct Chapter {
+    /// If it is empty, the section's own.
     pub title: String,
     /// One sentence, which the list of contents repeats.
     pub finding: String,

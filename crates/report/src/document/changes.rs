@@ -49,7 +49,7 @@ pub fn compare(request: &CompareRequest, found: &[Comparison], reading: &Reading
     let mut blocks = remarks(&all.iter().map(Part::from).collect::<Vec<_>>());
     blocks.extend(steps(&all, main, selection));
     let finding = main.map(|step| format!("{}. {}", step.name(), step.finding())).unwrap_or_default();
-    Chapter { title: "Comparison".into(), finding, blocks, method }
+    Chapter { finding, blocks, method, ..Chapter::default() }
 }
 
 fn training(run: &Training, selection: &Selection) -> Chapter {

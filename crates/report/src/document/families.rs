@@ -7,7 +7,8 @@ use crate::sentences::{COARSE_GRID, LAYER_REFUSED};
 use crate::{MARKED_EXAMPLES, checks, null_floor, overview, spectrum, titled, triples};
 use crate::{by_overlap, caveats, fact_tables, finding, layer_caveats, set_name, verdict_sentence};
 use eulerscope_types::{
-    Evidence, LayerReport, LayerRequest, NullFloor, Selection, Settings, Spectrum, Spread, SweepCell, Test,
+    Evidence, LayerReport, LayerRequest, NullFloor, Selection, SeriesRequest, Settings, Spectrum, Spread, SweepCell,
+    Test,
 };
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ pub fn pairs(request: &LayerRequest, report: &LayerReport, evidence: &[Evidence]
     ];
     blocks.extend(certificates(tests, evidence, settings, selection.pair.as_ref(), by_overlap(tests)));
     let method = methods::of_pairs(settings);
-    of_layer("Pairs", report, Chapter { finding: finding(tests), blocks, method, ..Chapter::default() })
+    of_layer(report, Chapter { finding: finding(tests), blocks, method, ..Chapter::default() })
 }
 
 pub fn triples(request: &LayerRequest, report: &LayerReport, evidence: &[Evidence], selection: &Selection) -> Chapter {
@@ -36,21 +37,17 @@ pub fn triples(request: &LayerRequest, report: &LayerReport, evidence: &[Evidenc
     ]);
     blocks.extend(certificates(tests, evidence, settings, open, ranked));
     let finding = triples::finding(&report.ratios.clone().unwrap_or_default(), None);
-    of_layer(
-        "Triples",
-        report,
-        Chapter { finding, blocks, method: methods::of_triples(settings), ..Chapter::default() },
-    )
+    of_layer(report, Chapter { finding, blocks, method: methods::of_triples(settings), ..Chapter::default() })
 }
 
-/// Gives `chapter` its title and the layer's notes. A layer with an error has only those.
-fn of_layer(noun: &str, report: &LayerReport, chapter: Chapter) -> Chapter {
-    let (title, mut blocks) = (format!("{noun} in {}", report.name), remarks(&[report.into()]));
+/// Puts the layer's notes first. A layer with an error has only those.
+fn of_layer(report: &LayerReport, chapter: Chapter) -> Chapter {
+    let mut blocks = remarks(&[report.into()]);
     if report.error.is_some() {
-        return Chapter { title, finding: LAYER_REFUSED.into(), blocks, ..chapter };
+        return Chapter { finding: LAYER_REFUSED.into(), blocks, ..chapter };
     }
     blocks.extend(chapter.blocks);
-    Chapter { title, blocks, ..chapter }
+    Chapter { blocks, ..chapter }
 }
 
 /// Those of the `chosen` classes, and of the first of `ranked`.
@@ -82,16 +79,21 @@ fn certificate(test: &Test, evidence: &Evidence, settings: &Settings) -> Vec<Blo
     blocks
 }
 
-pub fn floor(scans: &[LayerReport], floor: &NullFloor) -> Chapter {
-    let (title, figure) = match scans {
-        [only] => (format!("The null floor of {}", only.name), titled::ratios(only, Some(floor))),
-        _ => ("The null floor".into(), titled::layers_against_floor(floor)),
+pub fn floor(request: &SeriesRequest, scans: &[LayerReport], floor: &NullFloor) -> Chapter {
+    let figure = match scans {
+        [only] => titled::ratios(only, Some(floor)),
+        _ => titled::layers_against_floor(floor),
     };
     let scans: Vec<_> = scans.iter().cloned().map(Arc::new).collect();
     let mut blocks = vec![Block::Text(null_floor::sentence(floor))];
     blocks.extend(figures([figure]));
     blocks.push(Block::Table(null_floor::table(&scans, Some(floor))));
-    Chapter { title, finding: null_floor::finding(floor), blocks, method: methods::NULL_FLOOR.into() }
+    Chapter {
+        finding: null_floor::finding(floor),
+        blocks,
+        method: methods::of_floor(&request.settings),
+        ..Chapter::default()
+    }
 }
 
 pub fn spectrum(request: &LayerRequest, found: &Spectrum) -> Chapter {
@@ -103,10 +105,10 @@ pub fn spectrum(request: &LayerRequest, found: &Spectrum) -> Chapter {
     blocks.extend(titled::floors(found).map(Block::Figure));
     blocks.push(Block::Table(spectrum::table(found)));
     Chapter {
-        title: format!("The spectrum in {}", found.name),
         finding: if found.error.is_some() { LAYER_REFUSED.into() } else { spectrum::finding(found) },
         blocks,
         method: methods::of_spectrum(&request.settings),
+        ..Chapter::default()
     }
 }
 
@@ -117,18 +119,18 @@ pub fn redraws(request: &LayerRequest, spreads: &[Spread]) -> Chapter {
     let mut blocks = Vec::from_iter(spreads.first().and_then(|widest| checks::spread_warning(widest)).map(Block::Note));
     blocks.push(Block::Excerpt(checks::spreads_table(&spreads), PAIRS_LISTED));
     Chapter {
-        title: format!("Redrawn samples in {}", request.layer),
         finding: spreads.first().map(finding).unwrap_or_default(),
         blocks,
         method: methods::of_redraws(&request.settings),
+        ..Chapter::default()
     }
 }
 
 pub fn stability(request: &LayerRequest, cells: &[SweepCell]) -> Chapter {
     Chapter {
-        title: format!("The stability sweep in {}", request.layer),
         finding: checks::sweep_sentence(cells),
         blocks: checks::sweep_tables(cells).map(Block::Table).into(),
         method: methods::of_sweep(&request.settings),
+        ..Chapter::default()
     }
 }

@@ -26,7 +26,7 @@ const REFERENCES: [&str; 2] = [
     "Kawamura, Majhi and Mitra (2026), on the Intersection Euler Characteristic Profile. arXiv 2608.06180.",
 ];
 
-pub const NULL_FLOOR: &str = "The null floor is the median dominance ratio of two nulls of four classes, at the \
+const NULL_FLOOR: &str = "The null floor is the median dominance ratio of two nulls of four classes, at the \
     triples' own settings and with ten seeds each: one isotropic Gaussian, and random rows of the scanned layers. The \
     layers' medians were set against those of the nulls by the exact one-sided Mann–Whitney test.";
 
@@ -105,6 +105,10 @@ pub fn of_triples(settings: &Settings) -> String {
     let ratio = "A triple's dominance ratio is its Ê over the largest Ê of its three pairs, all with the triple's \
                  projection and class size.";
     format!("{} {ratio}", tested(settings, "triple"))
+}
+
+pub fn of_floor(settings: &Settings) -> String {
+    format!("{}\n{NULL_FLOOR}", of_triples(settings))
 }
 
 pub fn of_spectrum(settings: &Settings) -> String {

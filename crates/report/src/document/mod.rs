@@ -9,9 +9,9 @@ mod methods;
 
 pub use blocks::{Block, Chapter};
 
-use crate::command_line::{self, Line};
+use crate::command_line;
 use crate::export::escaped;
-use crate::sentences::shortened;
+use crate::sentences::{headline, shortened};
 use eulerscope_types::{Analysis, Section, Task};
 use markup::{Typesetter, element};
 
@@ -23,9 +23,7 @@ pub fn html(analysis: &Analysis) -> Result<String, String> {
     let (mut chapters, mut methods, mut typesetter) = (Vec::new(), Vec::new(), Typesetter::default());
     // From the end, so that where figures must be left out, the last layers keep theirs.
     for section in analysis.sections.iter().rev() {
-        let (mut chapter, lines) = chapter(section, analysis);
-        let lines = lines.iter().map(|line| line.text(&analysis.reading, &analysis.choices));
-        chapter.blocks.extend(lines.map(Block::Command));
+        let chapter = chapter(section, analysis);
         chapters.push((chapter.title, chapter.finding, typesetter.set(&chapter.blocks)?));
         methods.push(chapter.method);
     }
@@ -63,39 +61,27 @@ pub fn subject(analysis: &Analysis) -> String {
     }
 }
 
-fn chapter(section: &Section, analysis: &Analysis) -> (Chapter, Vec<Line>) {
+fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
     let (reading, selection) = (&analysis.reading, &analysis.view.selection);
-    let (mut chapter, settings, task) = match section {
-        Section::Pairs { request, report, evidence } => {
-            let chapter = families::pairs(request, report, evidence, selection);
-            (chapter, &request.settings, Task::Pairs(request.clone()))
-        }
-        Section::Triples { request, report, evidence } => {
-            let chapter = families::triples(request, report, evidence, selection);
-            (chapter, &request.settings, Task::Triples(request.clone()))
-        }
-        Section::NullFloor { request, scans, floor } => {
-            (families::floor(scans, floor), &request.settings, Task::NullFloor(request.clone()))
-        }
-        Section::Spectrum { request, spectrum } => {
-            (families::spectrum(request, spectrum), &request.settings, Task::Spectrum(request.clone()))
-        }
-        Section::Redraws { request, spreads } => {
-            (families::redraws(request, spreads), &request.settings, Task::Redraws(request.clone()))
-        }
-        Section::Stability { request, cells } => {
-            (families::stability(request, cells), &request.settings, Task::Stability(request.clone()))
-        }
-        Section::Depth { request, depth } => {
-            (changes::depth(request, depth, reading, selection), &request.settings, Task::Depth(request.clone()))
-        }
-        Section::Compare { request, comparisons } => (
-            changes::compare(request, comparisons, reading, selection),
-            &request.settings,
-            Task::Compare(request.clone()),
-        ),
-        Section::Controller { .. } | Section::Lab(_) => return (Chapter::default(), Vec::new()),
+    let mut chapter = match section {
+        Section::Pairs { request, report, evidence } => families::pairs(request, report, evidence, selection),
+        Section::Triples { request, report, evidence } => families::triples(request, report, evidence, selection),
+        Section::NullFloor { request, scans, floor } => families::floor(request, scans, floor),
+        Section::Spectrum { request, spectrum } => families::spectrum(request, spectrum),
+        Section::Redraws { request, spreads } => families::redraws(request, spreads),
+        Section::Stability { request, cells } => families::stability(request, cells),
+        Section::Depth { request, depth } => changes::depth(request, depth, reading, selection),
+        Section::Compare { request, comparisons } => changes::compare(request, comparisons, reading, selection),
+        Section::Controller { .. } | Section::Lab(_) => Chapter::default(),
     };
-    chapter.finding = crate::sentences::headline(&chapter.finding, settings);
-    (chapter, command_line::of_task(&task, reading))
+    if chapter.title.is_empty() {
+        chapter.title = section.title();
+    }
+    let task = section.task();
+    if let Some((_, settings)) = task.as_ref().and_then(Task::terms) {
+        chapter.finding = headline(&chapter.finding, settings);
+    }
+    let lines = task.iter().flat_map(|task| command_line::of_task(task, reading));
+    chapter.blocks.extend(lines.map(|line| Block::Command(line.text(reading, &analysis.choices))));
+    chapter
 }

@@ -4,7 +4,7 @@ mod csv;
 mod svg;
 
 pub use svg::Picture;
-pub(crate) use svg::{SCALE, Sheet, escaped};
+pub(crate) use svg::{MARGIN, SCALE, Sheet, escaped};
 
 /// In letters. File systems count up to 255 bytes.
 const LONGEST_FILE_STEM: usize = 60;

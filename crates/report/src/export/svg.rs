@@ -23,6 +23,7 @@ const WIDTH: u32 = 432;
 const FULL_WIDTH: u32 = 624;
 const HEIGHT: u32 = 288;
 const MAP_HEIGHT: u32 = 384;
+pub(crate) const MARGIN: u32 = 4;
 /// An axis with more names takes the full width.
 const FEW_NAMES: usize = 6;
 
@@ -35,7 +36,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `size` is in CSS pixels.
+    /// `size` is in CSS pixels, and includes the margin.
     pub(crate) fn new(
         title: &str,
         size: [u32; 2],
@@ -43,13 +44,16 @@ impl Picture {
     ) -> Result<Self, String> {
         let inches @ [wide, high] = size.map(|side| f64::from(side) / PIXELS_PER_INCH);
         let [width, height] = size.map(|side| side * SCALE as u32);
+        let margin = MARGIN * SCALE as u32;
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{wide:.3}in\" height=\"{high:.3}in\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"{FONTS}\" stroke-linejoin=\"round\">\n\
-             <title>{}</title>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
+             viewBox=\"-{margin} -{margin} {width} {height}\" font-family=\"{FONTS}\" stroke-linejoin=\"round\">\n\
+             <title>{}</title>\n\
+             <rect x=\"-{margin}\" y=\"-{margin}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
             escaped(title)
         );
-        draw(&Sheet { svg: &mut svg, size: (width, height) }.into_drawing_area()).map_err(|error| error.to_string())?;
+        draw(&Sheet { svg: &mut svg, size: (width - 2 * margin, height - 2 * margin) }.into_drawing_area())
+            .map_err(|error| error.to_string())?;
         Ok(Self { svg: svg + "</svg>\n", inches })
     }
 }

@@ -1,7 +1,7 @@
 //! The matrix for a paper: the lower triangle, with its scale and legend below.
 
 use super::{Key, SCALE_ENDS, SHORT_MARK, TITLE, cell_lines, has_upright_headings, heading, is_marked, legend};
-use crate::export::{Picture, SCALE, Sheet};
+use crate::export::{MARGIN, Picture, SCALE, Sheet};
 use crate::palette::{Ink, Theme, quotient_colours};
 use crate::verdict_symbol;
 use eulerscope_types::{Note, Settings, Test};
@@ -16,7 +16,7 @@ type Place = [f64; 2];
 // Sizes in CSS pixels.
 const FONT_SIZE: f64 = 11.5;
 const LINE: f64 = 16.0;
-const MARGIN: f64 = 6.0;
+const GAP: f64 = 6.0;
 /// The cells shrink to fit this width, within their limits.
 const TRIANGLE: f64 = 560.0;
 const SMALLEST_CELL: f64 = 10.0;
@@ -98,9 +98,9 @@ pub fn picture(classes: &[String], tests: &[&Test], settings: &Settings) -> Resu
     let headings: Vec<String> = classes.iter().map(|class| heading(class)).collect();
     let heading_width = widest(headings.iter(), font_size);
     let is_upright = has_upright_headings(classes) || heading_width > cell;
-    let left = 2.0 * MARGIN + heading_width;
-    let below_cells = 2.0 * MARGIN + side;
-    let scale_top = below_cells + MARGIN + if is_upright { heading_width } else { LINE };
+    let left = GAP + heading_width;
+    let below_cells = GAP + side;
+    let scale_top = below_cells + GAP + if is_upright { heading_width } else { LINE };
     let keys_top = scale_top + 2.4 * LINE + RAMP[1];
 
     let entry = |Key { symbol, name, meaning }| (symbol, format!("{name}: {meaning}"));
@@ -110,9 +110,9 @@ pub fn picture(classes: &[String], tests: &[&Test], settings: &Settings) -> Resu
     let size = [left + side.max(RAMP[0]).max(keys_width), keys_top + LINE * keys.len() as f64];
 
     let places: HashMap<&String, usize> = classes.iter().zip(0..).collect();
-    let corner = |column: usize, row: usize| [left + cell * column as f64, MARGIN + cell * (row as f64 - 1.0)];
+    let corner = |column: usize, row: usize| [left + cell * column as f64, cell * (row as f64 - 1.0)];
     let filled = cell - cell / LARGEST_CELL - 0.5;
-    Picture::new(TITLE, size.map(|side| (side + MARGIN).ceil() as u32), |area| {
+    Picture::new(TITLE, size.map(|side| side.ceil() as u32 + 2 * MARGIN), |area| {
         let pen = Pen(area);
         for test in tests {
             if let [Some(&column), Some(&row)] = [0, 1].map(|side| places.get(test.classes.get(side)?)) {
@@ -126,7 +126,7 @@ pub fn picture(classes: &[String], tests: &[&Test], settings: &Settings) -> Resu
         };
         for place in 0..count {
             let [x, y] = corner(place, place + 1).map(|edge| edge + filled / 2.0);
-            pen.write(&headings[place + 1], &style(HPos::Right), [left - MARGIN, y])?;
+            pen.write(&headings[place + 1], &style(HPos::Right), [left - GAP, y])?;
             pen.write(&headings[place], &column_style, [x, below_cells + down])?;
         }
         pen.scale([left, scale_top])?;
