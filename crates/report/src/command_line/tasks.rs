@@ -20,6 +20,7 @@ pub fn of_task(task: &Task, reading: &Reading) -> Vec<Line> {
         }
         Task::Depth(request) => depth(request, reading),
         Task::Compare(request) => return compare(request, reading),
+        Task::Controller(request) => crate::controller::command(request, reading),
         _ => return Vec::new(),
     }]
 }

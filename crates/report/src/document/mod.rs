@@ -72,7 +72,8 @@ fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
         Section::Stability { request, cells } => families::stability(request, cells),
         Section::Depth { request, depth } => changes::depth(request, depth, reading, selection),
         Section::Compare { request, comparisons } => changes::compare(request, comparisons, reading, selection),
-        Section::Controller { .. } | Section::Lab(_) => Chapter::default(),
+        Section::Controller { request, report } => crate::controller::chapter(request, report),
+        Section::Lab(_) => Chapter::default(),
     };
     if chapter.title.is_empty() {
         chapter.title = section.title();
