@@ -25,7 +25,7 @@ test("the page's report has each view's finding and figures, the fingerprints an
   const [findings, figures] = [[], []];
   const note = async () => {
     await settled(page);
-    findings.push((await page.innerText('.finding')).split(', against')[0]);
+    findings.push(await page.innerText('.finding'));
     figures.push(...(await page.$$eval('[data-figure]', (all) => all.map(({ dataset }) => dataset.figure))));
   };
   await drop(page, files);

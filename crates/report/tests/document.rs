@@ -61,3 +61,26 @@ fn many_classes_in_many_layers_make_a_bounded_file_that_keeps_the_last_figures()
     assert!(chapters[0].contains("is left out") && chapters[23].contains("<svg"));
     assert!(chapters.iter().all(|chapter| chapter.contains("The first 15 of 4,950 rows")));
 }
+
+#[test]
+fn a_run_of_one_layer_has_one_command_and_tables_that_fit_a_page() {
+    let layer = |(epoch, name): (usize, &str)| LayerInfo {
+        name: format!("e{epoch}/{name}"),
+        checkpoint: Some(format!("e{epoch}")),
+        array: String::new(),
+        features: 2,
+    };
+    let layers = (0..12).flat_map(|epoch| [(epoch, "a"), (epoch, "-b")]).map(layer).collect();
+    let reading = Reading { layers, ..Reading::default() };
+    let steps = reading.training_steps().split_off(11);
+    let comparison =
+        |[before, after]: [String; 2]| Comparison { name: "-b".into(), before, after, ..Comparison::default() };
+    let comparisons = steps.iter().cloned().map(comparison).collect();
+    let request =
+        CompareRequest { steps, classes: None, settings: Settings { fold_relabelings: 9, ..Settings::default() } };
+    let report =
+        html(&Analysis { reading, sections: vec![Section::Compare { request, comparisons }], ..Analysis::default() })
+            .unwrap();
+    assert!(report.contains("<pre>eulerscope training --layer=-b --relabelings 9</pre>"));
+    assert!(report.contains(">e9</th></tr>") && report.contains(">Layer</th><th scope=\"col\">e10<"));
+}

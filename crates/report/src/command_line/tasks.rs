@@ -59,8 +59,15 @@ fn compare(CompareRequest { steps, classes, settings }: &CompareRequest, reading
     let paired = |line: Line| {
         line.classes(classes).settings(&of_folds, &defaults).changed("folds", settings.folds, defaults.folds)
     };
-    if *steps == reading.training_steps() {
-        return vec![paired(Line::on_files("training"))];
+    let short_name = |name: &String| reading.layers.iter().find(|layer| layer.name == *name).map(LayerInfo::short_name);
+    let mut followed: Vec<&str> = steps.iter().filter_map(|[before, _]| short_name(before)).collect();
+    followed.dedup();
+    let of_training = reading.training_steps();
+    let is_followed = |[before, _]: &&[String; 2]| short_name(before).is_some_and(|name| followed.contains(&name));
+    if of_training.iter().filter(is_followed).eq(steps) {
+        return vec![paired(
+            Line::on_files("training").options("layer", followed.iter().filter(|_| *steps != of_training)),
+        )];
     }
     let file_of = |name: &String| {
         let layer = reading.layers.iter().find(|layer| layer.name == *name)?;

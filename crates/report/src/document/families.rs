@@ -7,8 +7,8 @@ use crate::sentences::{COARSE_GRID, LAYER_REFUSED};
 use crate::{MARKED_EXAMPLES, checks, null_floor, overview, spectrum, titled, triples};
 use crate::{by_overlap, caveats, fact_tables, finding, layer_caveats, set_name, verdict_sentence};
 use eulerscope_types::{
-    Evidence, LayerReport, LayerRequest, NullFloor, Selection, SeriesRequest, Settings, Spectrum, Spread, SweepCell,
-    Test,
+    Analysis, Evidence, LayerReport, LayerRequest, NullFloor, Section, Selection, SeriesRequest, Settings, Spectrum,
+    Spread, SweepCell, Test,
 };
 use std::sync::Arc;
 
@@ -25,9 +25,22 @@ pub fn pairs(request: &LayerRequest, report: &LayerReport, evidence: &[Evidence]
     of_layer(report, Chapter { finding: finding(tests), blocks, method, ..Chapter::default() })
 }
 
-pub fn triples(request: &LayerRequest, report: &LayerReport, evidence: &[Evidence], selection: &Selection) -> Chapter {
+/// The null floor that was measured for these triples, from the fewest other layers.
+fn floor_for<'a>(triples: &LayerRequest, sections: &'a [Section]) -> Option<&'a NullFloor> {
+    let floors = sections.iter().filter_map(|section| match section {
+        Section::NullFloor { request, floor, .. }
+            if request.layers.iter().any(|layer| request.of(layer) == *triples) =>
+        {
+            Some(floor)
+        }
+        _ => None,
+    });
+    floors.min_by_key(|floor| floor.layers.len())
+}
+
+pub fn triples(request: &LayerRequest, report: &LayerReport, evidence: &[Evidence], analysis: &Analysis) -> Chapter {
     let (tests, settings, ranked) = (&report.tests, &request.settings, triples::by_ratio(&report.tests));
-    let open = selection.triple.as_ref().or(ranked.first().map(|test| &test.classes));
+    let open = analysis.view.selection.triple.as_ref().or(ranked.first().map(|test| &test.classes));
     let mut blocks = figures([titled::dominance(&ranked, open.map_or(&[], Vec::as_slice))]);
     blocks.extend([
         Block::Text(triples::exceptions_sentence(tests)),
@@ -36,7 +49,7 @@ pub fn triples(request: &LayerRequest, report: &LayerReport, evidence: &[Evidenc
         Block::caveats(layer_caveats(tests, settings)),
     ]);
     blocks.extend(certificates(tests, evidence, settings, open, ranked));
-    let finding = triples::finding(&report.ratios.clone().unwrap_or_default(), None);
+    let finding = triples::finding(&report.ratios.clone().unwrap_or_default(), floor_for(request, &analysis.sections));
     of_layer(report, Chapter { finding, blocks, method: methods::of_triples(settings), ..Chapter::default() })
 }
 

@@ -6,6 +6,8 @@ use crate::matrix::quotient_style;
 use crate::{Cell, Fact, FactTable, Row, Table, grouped, matrix};
 
 const MOST_ROWS: usize = 100;
+/// Beside the rows' headings, so many fit a printed page. A wider table is set in parts.
+const MOST_COLUMNS: usize = 10;
 /// Once the figures of a report have this many bytes, further ones are left out.
 const FIGURE_BYTES: usize = 8_000_000;
 
@@ -75,29 +77,33 @@ fn table(table: &Table, most_rows: usize) -> String {
     if table.rows.is_empty() {
         return String::new();
     }
-    let columns = table.shown_columns();
-    let heading = |heading: &String| format!("<th scope=\"col\">{}</th>", escaped(heading));
-    let cell = |(place, cell): (usize, &Cell)| match (place, cell.value, escaped(&cell.text)) {
-        (0, _, text) => format!("<th scope=\"row\">{text}</th>"),
-        (_, Some(quotient), text) if cell.is_quotient => {
-            format!("<td><span style=\"{}\">{text}</span></td>", quotient_style(quotient))
-        }
-        (_, _, text) => format!("<td>{text}</td>"),
+    let part = |columns: &[usize]| {
+        let heading = |&column: &usize| format!("<th scope=\"col\">{}</th>", escaped(&table.headings[column]));
+        let headings: String = [0].iter().chain(columns).map(heading).collect();
+        let rows: String = table.rows.iter().take(most_rows).map(|data| row(data, columns)).collect();
+        let (name, title) = (table.name, element("caption", "", &table.title));
+        format!(
+            "<div class=\"table\" data-table=\"{name}\"><table>{title}<thead><tr>{headings}</tr></thead>\n\
+             <tbody>\n{rows}</tbody></table></div>\n"
+        )
     };
-    let row =
-        |row: &Row| format!("<tr>{}</tr>\n", row.cells.iter().take(columns).enumerate().map(cell).collect::<String>());
-    let headings: String = table.headings.iter().take(columns).map(heading).collect();
-    let rows: String = table.rows.iter().take(most_rows).map(row).collect();
     let cut = match table.rows.len() {
         all if all > most_rows => format!("The first {most_rows} of {} rows. ", grouped(all as u64)),
         _ => String::new(),
     };
-    let (name, title, key) =
-        (table.name, element("caption", "", &table.title), element("p", "hint", &(cut + table.key)));
-    format!(
-        "<div class=\"table\" data-table=\"{name}\"><table>{title}<thead><tr>{headings}</tr></thead>\n\
-         <tbody>\n{rows}</tbody></table></div>\n{key}"
-    )
+    let parts: String = Vec::from_iter(1..table.shown_columns()).chunks(MOST_COLUMNS).map(part).collect();
+    parts + &element("p", "hint", &(cut + table.key))
+}
+
+fn row(Row { cells, .. }: &Row, columns: &[usize]) -> String {
+    let cell = |cell: &Cell| match cell.value.filter(|_| cell.is_quotient) {
+        Some(quotient) => {
+            format!("<td><span style=\"{}\">{}</span></td>", quotient_style(quotient), escaped(&cell.text))
+        }
+        None => format!("<td>{}</td>", escaped(&cell.text)),
+    };
+    let shown: String = columns.iter().filter_map(|&column| cells.get(column)).map(cell).collect();
+    format!("<tr><th scope=\"row\">{}</th>{shown}</tr>\n", escaped(&cells[0].text))
 }
 
 fn facts(FactTable { title, facts }: &FactTable) -> String {

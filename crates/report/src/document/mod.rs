@@ -65,7 +65,7 @@ fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
     let (reading, selection) = (&analysis.reading, &analysis.view.selection);
     let mut chapter = match section {
         Section::Pairs { request, report, evidence } => families::pairs(request, report, evidence, selection),
-        Section::Triples { request, report, evidence } => families::triples(request, report, evidence, selection),
+        Section::Triples { request, report, evidence } => families::triples(request, report, evidence, analysis),
         Section::NullFloor { request, scans, floor } => families::floor(request, scans, floor),
         Section::Spectrum { request, spectrum } => families::spectrum(request, spectrum),
         Section::Redraws { request, spreads } => families::redraws(request, spreads),
