@@ -81,6 +81,8 @@ impl Line {
         let mut line = vec!["eulerscope".into(), self.subcommand.into()];
         match &self.input {
             Input::None => {}
+            // A report of the lab alone does not know the table that it trained on.
+            Input::AllFiles if reading.files.is_empty() => line.push("FILES".into()),
             Input::AllFiles => line.extend(reading.files.iter().map(|file| words::path(&file.name))),
             Input::Sides(files) => line.extend(files.iter().map(|file| words::path(file))),
         }

@@ -81,6 +81,6 @@ fn a_run_of_one_layer_has_one_command_and_tables_that_fit_a_page() {
     let report =
         html(&Analysis { reading, sections: vec![Section::Compare { request, comparisons }], ..Analysis::default() })
             .unwrap();
-    assert!(report.contains("<pre>eulerscope training --layer=-b --relabelings 9</pre>"));
+    assert!(report.contains("<pre>eulerscope training FILES --layer=-b --relabelings 9</pre>"));
     assert!(report.contains(">e9</th></tr>") && report.contains(">Layer</th><th scope=\"col\">e10<"));
 }

@@ -3,6 +3,7 @@
 use crate::state::App;
 use crate::views::controls::{copyable, dialog};
 use eulerscope_report::command_line::{Line, of_task};
+use eulerscope_report::lab;
 use eulerscope_types::{Tab, Task};
 use leptos::prelude::*;
 
@@ -29,6 +30,9 @@ fn tasks(app: App) -> Vec<Task> {
 }
 
 fn lines(app: App) -> Vec<Line> {
+    if app.tab.get() == Tab::Lab {
+        return vec![lab::command(&app.lab.state.read())];
+    }
     app.reading(|reading| tasks(app).iter().flat_map(|task| of_task(task, reading)).collect())
 }
 
@@ -39,7 +43,7 @@ pub fn button(app: App) -> AnyView {
         lines(app).iter().map(|line| line.text(&loaded.reading, choices)).collect::<Vec<_>>().join("\n")
     };
     let body = move |_| {
-        let hint = app.tab.get().shows_data().then_some(" Run it in the folder from which you took the files.");
+        let hint = app.has_data().then_some(" Files are named from the folder where you took them, so run it there.");
         view! {
             <p>"This gives the numbers of the view in a POSIX shell." {hint}</p>
             {copyable("Command", Signal::derive(text))}

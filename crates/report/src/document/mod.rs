@@ -9,7 +9,7 @@ mod methods;
 
 pub use blocks::{Block, Chapter};
 
-use crate::command_line;
+use crate::{command_line, controller, lab};
 use crate::export::escaped;
 use crate::sentences::{headline, shortened};
 use eulerscope_types::{Analysis, Section, Task};
@@ -72,8 +72,8 @@ fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
         Section::Stability { request, cells } => families::stability(request, cells),
         Section::Depth { request, depth } => changes::depth(request, depth, reading, selection),
         Section::Compare { request, comparisons } => changes::compare(request, comparisons, reading, selection),
-        Section::Controller { request, report } => crate::controller::chapter(request, report),
-        Section::Lab(_) => Chapter::default(),
+        Section::Controller { request, report } => controller::chapter(request, report),
+        Section::Lab(record) => lab::chapter(record),
     };
     if chapter.title.is_empty() {
         chapter.title = section.title();
@@ -82,7 +82,13 @@ fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
     if let Some((_, settings)) = task.as_ref().and_then(Task::terms) {
         chapter.finding = headline(&chapter.finding, settings);
     }
-    let lines = task.iter().flat_map(|task| command_line::of_task(task, reading));
-    chapter.blocks.extend(lines.map(|line| Block::Command(line.text(reading, &analysis.choices))));
+    let lines: Vec<_> = match section {
+        Section::Lab(record) => {
+            let shown = [false, true].into_iter().filter_map(|compare| record.latest(compare));
+            shown.map(|report| lab::command(&report.state)).collect()
+        }
+        _ => task.iter().flat_map(|task| command_line::of_task(task, reading)).collect(),
+    };
+    chapter.blocks.extend(lines.iter().map(|line| Block::Command(line.text(reading, &analysis.choices))));
     chapter
 }
