@@ -136,9 +136,11 @@ case "${1:-start}" in
     install_test_tools
     lint
     cargo test --locked --workspace
-    # Clouds that the engine was never tuned to, with profiles fresh from GUDHI.
+    # Inputs that nothing was tuned to, with answers fresh from GUDHI and Ripser.
     python tests/reference/make_cases.py target/fresh-cases 1
     CASES=$PWD/target/fresh-cases cargo test --locked --workspace --test cases reference_profile
+    python tests/reference/make_layers.py target/fresh-layers 1
+    LAYERS=$PWD/target/fresh-layers cargo test --locked --workspace --test controller reference_betti
     build_all
     # One file at a time: each test keeps every core busy.
     node --test --test-concurrency=1 tests/browser/*.test.js

@@ -28,7 +28,11 @@ def command(name: str, files: Sequence[Path], threads: int, *flags: str) -> Cost
 
 
 def page(
-    drops: Iterable[Sequence[Path]], threads: int, settings: dict[str, str] | None = None, spectra: Sequence[int] = ()
+    drops: Iterable[Sequence[Path]],
+    threads: int,
+    settings: dict[str, str] | None = None,
+    spectra: Sequence[int] = (),
+    view: str = "Pairs",
 ) -> list[Cost]:
     """From each drop to its verdicts, in one Chromium tab. Settings are named by their labels on the page."""
     job = {
@@ -36,6 +40,7 @@ def page(
         "threads": threads,
         "settings": settings or {},
         "spectra": spectra,
+        "view": view,
     }
     printed = subprocess.check_output(["node", ROOT / "bench/page.js"], input=json.dumps(job), text=True)
     return [Cost(**cost) for cost in json.loads(printed)]

@@ -14,7 +14,7 @@ function startStopwatch() {
     new MutationObserver((_, observer) => {
       if (holder.dataset.state === 'running') return;
       observer.disconnect();
-      if (document.querySelector('[data-verdict]')) resolve((performance.now() - start) / 1000);
+      if (document.querySelector('[data-verdict], [data-action]')) resolve((performance.now() - start) / 1000);
       else reject(new Error(document.body.innerText));
     }).observe(holder, { attributeFilter: ['data-state'] });
   });
@@ -29,14 +29,15 @@ async function peakMegabytes(browser) {
   return Math.max(...statuses.map((status) => (Number(status.match(/VmHWM:\s*(\d+)/)?.[1] ?? 0) * 1024) / 1e6));
 }
 
-const { drops, threads, settings, spectra } = await json(process.stdin);
+const { drops, threads, settings, spectra, view } = await json(process.stdin);
 const browser = await launch();
 const page = await openPage(browser, await serve(), { threads });
 // The settings appear once there is data.
 await drop(page, [join(ROOT, 'tests/reference/cases/gaussian_pair_2d.csv')]);
+await page.getByRole('tab', { name: view }).click();
 await page.getByText('Advanced').click();
 for (const [label, value] of Object.entries(settings)) {
-  const field = page.getByLabel(label);
+  const field = page.locator('.rail').getByLabel(label);
   if (await field.evaluate((element) => element.tagName === 'SELECT')) await field.selectOption({ label: value });
   else await field.fill(value).then(() => field.press('Enter'));
   await settled(page);
