@@ -20,6 +20,16 @@ const ROOM_FOR_ACCENTS: f64 = 3.0;
 const RIGHT_OF_PLOT: f64 = 12.0;
 const BELOW_PLOT: f64 = 38.0;
 
+/// Where the parts of a drawn figure are, in CSS pixels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layout {
+    pub readouts: Vec<(f64, f64)>,
+    /// With the names of what they move.
+    pub grips: Vec<(String, (f64, f64))>,
+    /// What a pixel to the right, and a pixel down, add on the axes.
+    pub per_pixel: [f64; 2],
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub theme: Theme,
@@ -44,6 +54,10 @@ impl Look {
         self.theme.colour(ink).filled()
     }
 
+    fn wash(self, ink: Ink, weight: Weight) -> ShapeStyle {
+        self.theme.colour(ink).mix(if weight == Weight::Bold { 0.38 } else { 0.13 }).filled()
+    }
+
     fn glyph<DB: DrawingBackend>(
         self,
         area: &DrawingArea<DB, Shift>,
@@ -57,6 +71,9 @@ impl Look {
             Glyph::Dot => area.draw(&Circle::new(at, radius, self.theme.colour(ink).mix(0.7).filled())),
             Glyph::Ring => area.draw(&Circle::new(at, radius, outline)),
             Glyph::Cross => area.draw(&Cross::new(at, radius, outline)),
+            Glyph::Square => {
+                area.draw(&Rectangle::new([-radius, radius].map(|side| (at.0 + side, at.1 + side)), outline))
+            }
             Glyph::Halo => area.draw(&Circle::new(at, self.px(5.5), outline)),
         }
     }
@@ -65,6 +82,11 @@ impl Look {
 impl Figure {
     /// Draws on a transparent ground, and returns the place of each readout in CSS pixels.
     pub fn draw<DB: DrawingBackend>(&self, area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<Vec<(f64, f64)>, DB> {
+        Ok(self.lay_out(area, look)?.readouts)
+    }
+
+    /// Draws likewise, for a front end that lets the user drag.
+    pub fn lay_out<DB: DrawingBackend>(&self, area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<Layout, DB> {
         let top = draw_legend(&self.marks, area, look)?;
         let [left, right, below] = [LEFT_OF_PLOT, RIGHT_OF_PLOT, BELOW_PLOT].map(|size| look.px(size));
         let (width, height) = area.dim_in_pixel();
@@ -104,8 +126,20 @@ impl Figure {
         for mark in &self.marks {
             draw_mark(mark, area, chart.plotting_area(), &scaled, look)?;
         }
-        let places = self.readouts.iter().map(|readout| chart.backend_coord(&scaled(&readout.at)));
-        Ok(places.map(|(x, y)| (f64::from(x) / look.scale, f64::from(y) / look.scale)).collect())
+        let place = |point: &Point| {
+            let (across, up) = scaled(point);
+            let (across, down) = chart.backend_coord(&(x.nearest(across), y.nearest(up)));
+            (f64::from(across) / look.scale, f64::from(down) / look.scale)
+        };
+        let grip = |mark: &Mark| match &mark.shape {
+            Shape::Grip(at) => Some((mark.name.clone(), place(at))),
+            _ => None,
+        };
+        Ok(Layout {
+            readouts: self.readouts.iter().map(|readout| place(&readout.at)).collect(),
+            grips: self.marks.iter().filter_map(grip).collect(),
+            per_pixel: [x.length() / size[0] * look.scale, -y.length() / size[1] * look.scale],
+        })
     }
 
     fn scales(&self, [width, height]: [f64; 2]) -> [Scale; 2] {
@@ -134,6 +168,15 @@ impl Scale {
         let room = (length - axis.length()) / 2.0;
         Self { label, unit, range: (axis.range.start - room) / unit..(axis.range.end + room) / unit }
     }
+
+    /// In the data's own unit.
+    fn length(&self) -> f64 {
+        (self.range.end - self.range.start) * self.unit
+    }
+
+    fn nearest(&self, value: f64) -> f64 {
+        value.max(self.range.start).min(self.range.end)
+    }
 }
 
 fn tick_text(value: &f64) -> String {
@@ -150,8 +193,10 @@ fn draw_mark<DB: DrawingBackend>(
 ) -> Drawn<(), DB> {
     let path = |points: &[Point]| points.iter().map(scaled).collect::<Vec<_>>();
     let line = |points: &[Point], weight| plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, weight)));
+    let within = |range: Range<f64>, value| (range.start..=range.end).contains(&value);
     let glyphs = |points: &[Point], glyph| {
-        path(points).iter().try_for_each(|point| look.glyph(area, mark.ink, glyph, plot.map_coordinate(point)))
+        let mut shown = points.iter().map(scaled).filter(|at| within(plot.get_x_range(), at.0) && within(plot.get_y_range(), at.1));
+        shown.try_for_each(|point| look.glyph(area, mark.ink, glyph, plot.map_coordinate(&point)))
     };
     match &mark.shape {
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
@@ -162,7 +207,23 @@ fn draw_mark<DB: DrawingBackend>(
             plot.draw(&PathElement::new([(x, y.start), (x, y.end)], look.stroke(mark.ink, *weight)))
         }
         Shape::Points(points, glyph) => glyphs(points, *glyph),
+        Shape::Region(borders, weight) => {
+            plot.draw(&Polygon::new(path(&joined(borders)), look.wash(mark.ink, *weight)))?;
+            let edge = look.theme.colour(mark.ink).mix(0.45).stroke_width(look.px(0.5) as u32);
+            borders.iter().try_for_each(|border| plot.draw(&PathElement::new(path(border), edge)))
+        }
+        Shape::Grip(_) => Ok(()),
     }
+}
+
+/// One outline for closed borders, since plotters fills no other. The way to each border is retraced, so it encloses
+/// nothing, and runs along the pixels, so it leaves no seam.
+fn joined(borders: &[Vec<Point>]) -> Vec<Point> {
+    let visit = |border: &[Point]| {
+        let foot = border.first().map(|start| (start.0, 0.0));
+        foot.iter().chain(border).chain(&foot).copied().collect::<Vec<_>>()
+    };
+    borders.iter().flat_map(|border| visit(border)).collect()
 }
 
 /// Sets the legend above the plot, where plotters' own would cover data. Returns the height that it took.
@@ -170,15 +231,18 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
     let text = look.text(Ink::Muted).pos(Pos::new(HPos::Left, VPos::Center));
     let [start, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
     let (mut x, mut y) = (start, row / 2);
-    for mark in marks.iter().rev().filter(|mark| !mark.name.is_empty()) {
+    for mark in marks.iter().rev().filter(|mark| !mark.name.is_empty() && !matches!(mark.shape, Shape::Grip(_))) {
         let width = swatch + gap + area.estimate_text_size(&mark.name, &text)?.0 as i32;
         if x > start && x + width > area.dim_in_pixel().0 as i32 {
             (x, y) = (start, y + row);
         }
         let middle = x + swatch / 2;
         let line = |ends: [(i32, i32); 2], weight| area.draw(&PathElement::new(ends, look.stroke(mark.ink, weight)));
+        let patch = |style| area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], style));
         match mark.shape {
-            Shape::Area(_) => area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], look.fill(mark.ink))),
+            Shape::Area(_) => patch(look.fill(mark.ink)),
+            Shape::Region(_, weight) => patch(look.wash(mark.ink, weight)),
+            Shape::Grip(_) => Ok(()),
             Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
             Shape::Track(_, glyph) => line([(x, y), (x + swatch, y)], Weight::Thin)
                 .and_then(|()| look.glyph(area, mark.ink, glyph, (middle, y))),

@@ -56,6 +56,10 @@ pub(crate) enum Shape {
     /// A vertical line across the plot.
     Rule(f64, Weight),
     Points(Vec<Point>, Glyph),
+    /// A see-through region, by its borders: anticlockwise around a piece, clockwise around a hole.
+    Region(Vec<Vec<Point>>, Weight),
+    /// Where a pointer can take hold of what the mark names. It is not drawn.
+    Grip(Point),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +67,7 @@ pub(crate) enum Glyph {
     Dot,
     Ring,
     Cross,
+    Square,
     /// Goes around another glyph, to single it out.
     Halo,
 }

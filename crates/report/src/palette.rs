@@ -20,6 +20,7 @@ pub(crate) enum Ink {
     /// The second class, beside the accent.
     Other,
     Third,
+    Fourth,
     /// One of many in an order, from 0 to 255.
     Rank(u8),
 }
@@ -34,6 +35,7 @@ impl Theme {
             Ink::Accent => (0x17629c, 0x6db8ee),
             Ink::Other => (0xc85f12, 0xf0a35e),
             Ink::Third => (0x8a4a9e, 0xd9a7e8),
+            Ink::Fourth => (0x1f7a5a, 0x6fd3ac),
             Ink::Rank(rank) => return self.ranked(f64::from(rank) / 255.0),
         };
         let [_, red, green, blue] = u32::to_be_bytes(if self == Self::Light { light } else { dark });

@@ -1,1 +1,10 @@
-//! The lessons' figures and sentences.
+//! The figures, findings and tables of the lessons.
+
+pub mod calibration;
+pub mod clouds;
+mod cover;
+pub mod pair;
+pub mod search;
+pub mod sets;
+
+pub use crate::draw::Layout;
