@@ -1,6 +1,7 @@
 //! A figure on a canvas, with its values under the pointer or the arrow keys.
 
-use eulerscope_report::{Figure, Look, Theme};
+use super::learn::{Dragging, Grips};
+use eulerscope_report::{Figure, Look, Theme, learn::Layout};
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::{html::Canvas, prelude::*};
 use plotters::drawing::IntoDrawingArea;
@@ -37,14 +38,14 @@ impl Drop for Redrawing {
     }
 }
 
-fn draw(figure: &Figure, canvas: &HtmlCanvasElement, theme: Theme) -> Option<Vec<(f64, f64)>> {
+fn draw(figure: &Figure, canvas: &HtmlCanvasElement, theme: Theme) -> Option<Layout> {
     let density = window().device_pixel_ratio();
     let scale = density * (LEAST_SCALE / density).ceil();
     let pixels = |size: i32| (size > 0).then(|| (f64::from(size) * scale).round() as u32);
     // Setting the size also clears the canvas.
     canvas.set_width(pixels(canvas.client_width())?);
     canvas.set_height(pixels(canvas.client_height())?);
-    figure.draw(&CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area(), Look { theme, scale }).ok()
+    figure.lay_out(&CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area(), Look { theme, scale }).ok()
 }
 
 #[component]
@@ -55,15 +56,19 @@ pub fn Plot(
     /// Takes the pair or triple under the pointer, on a click or Enter.
     #[prop(optional)]
     choose: Option<Callback<Vec<String>>>,
+    /// Moves what the figure's grips name.
+    #[prop(optional_no_strip)]
+    dragging: Option<Dragging>,
 ) -> impl IntoView {
     let canvas = NodeRef::<Canvas>::new();
-    let places = RwSignal::new(Vec::new());
+    let layout = RwSignal::new(Layout::default());
+    let grips = dragging.map(|dragging| Grips::new(dragging, layout));
     let pointed = RwSignal::new(None::<usize>);
 
     let redrawing = StoredValue::new_local(None);
     canvas.on_load(move |canvas| {
         redrawing.set_value(Redrawing::start(canvas, move |canvas, theme| {
-            places.set(draw(&figure.read_untracked(), canvas, theme).unwrap_or_default());
+            layout.set(draw(&figure.read_untracked(), canvas, theme).unwrap_or_default());
         }));
     });
 
@@ -76,7 +81,17 @@ pub fn Plot(
 
     let on_pointer = move |event: PointerEvent| {
         let pointer = (event.offset_x().into(), event.offset_y().into());
-        pointed.set(figure.read_untracked().readout_near(&places.read_untracked(), pointer));
+        let nearest = figure.read_untracked().readout_near(&layout.read_untracked().readouts, pointer);
+        pointed.set(nearest.filter(|_| !grips.is_some_and(|grips| grips.follow(&event))));
+    };
+    let on_press = move |event: PointerEvent| {
+        on_pointer(event.clone());
+        // A finger scrolls the page, unless it is on a grip.
+        if let Some((grips, index)) = grips.zip(pointed.get_untracked()).filter(|_| event.pointer_type() != "touch") {
+            let class =
+                figure.read_untracked().readouts.get(index).and_then(|readout| readout.classes.first().cloned());
+            grips.take(class.as_deref(), &event);
+        }
     };
     let chosen = move || {
         let classes = figure.read_untracked().readouts.get(pointed.get()?)?.classes.clone();
@@ -100,7 +115,7 @@ pub fn Plot(
     };
     let readout = move || {
         let index = pointed.get()?;
-        let (x, y) = *places.read().get(index)?;
+        let (x, y) = *layout.read().readouts.get(index)?;
         let text = figure.read_untracked().readouts.get(index)?.text.clone();
         let on_the_right = x > f64::from(canvas.get()?.client_width()) / 2.0;
         Some(view! {
@@ -124,13 +139,14 @@ pub fn Plot(
                     class:choosing=move || chosen().is_some()
                     on:click=move |_| choose_pointed()
                     on:pointermove=on_pointer
-                    on:pointerdown=on_pointer
+                    on:pointerdown=on_press
                     on:pointerleave=move |event| {
                         pointed.update(|index| *index = index.filter(|_| event.pointer_type() == "touch"))
                     }
                     on:keydown=on_key
                     on:blur=move |_| pointed.set(None)
                 />
+                {grips.map(Grips::view)}
                 <div aria-live="polite">{readout}</div>
             </div>
             <figcaption class="hint">{caption}</figcaption>

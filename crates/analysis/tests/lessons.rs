@@ -31,7 +31,7 @@ fn opened(lesson: Lesson) -> LearnState {
 
 fn study(state: &LearnState) -> Study {
     let LearnReply::Study(study) = reply(LearnTask::Study(state.trial())) else { panic!() };
-    study
+    *study
 }
 
 fn pair(state: &LearnState) -> Test {
@@ -67,7 +67,8 @@ fn the_other_views_give_the_numbers_of_the_sandbox() {
         let input = Input { name: file.name, source: Arc::new(file.bytes) };
         let mut session = Session::open(&[input], &[], &Quiet).unwrap();
         let layer = session.reading().layers[0].name.clone();
-        let request = |usual| LayerRequest { layer: layer.clone(), classes: None, settings: state.toy().settings(usual) };
+        let request =
+            |usual| LayerRequest { layer: layer.clone(), classes: None, settings: state.toy().settings(usual) };
         let mut tests = session.pairs(&request(Settings::default()), &Quiet).unwrap().tests;
         if classes > 2 {
             tests.extend(session.triples(&request(Settings::for_triples()), &Quiet).unwrap().tests);
@@ -81,12 +82,22 @@ fn the_other_views_give_the_numbers_of_the_sandbox() {
 /// Links name a toy by its parameters alone.
 #[test]
 fn the_points_of_a_seed_never_change() {
-    let first_row = |generator| {
+    let last_row = |generator| {
         let toy = Toy { dims: 3, ..Toy::of(generator) };
         let Ok(Reply::Made(files)) = learn::answer(&LearnTask::File(toy), &Quiet) else { panic!() };
         String::from_utf8_lossy(&files[0].bytes).lines().last().unwrap().to_owned()
     };
-    assert_eq!(GENERATORS.map(first_row), [""; 6]);
+    assert_eq!(
+        GENERATORS.map(last_row),
+        [
+            "0.24729274631067244,-0.02243026629132052,0.08966139727862998,B",
+            "2.6978659644468257,1.2662516112455742,0.0025617542079608567,B",
+            "-1.124715954149957,0.062339373077448315,0.020494033663686854,B",
+            "0.37140286992265337,-1.0044852540701013,0.020494033663686854,B",
+            "-2.0593912083925185,1.3949876198376776,0.0768526262388257,B",
+            "2.890867218382025,0.5920919225315693,0.6177128742047007,B"
+        ]
+    );
 }
 
 #[test]
@@ -141,7 +152,6 @@ fn the_search_climbs_whatever_its_batches_and_fresh_draws_fall_back() {
     // The ratio falls only at a restart, after 25 failures.
     assert!(!falls.is_empty() && falls.iter().all(|&step| whole.trail[step - 26] == whole.trail[step - 1]));
     let fresh = search(LearnTask::Confirm(whole)).confirmations.unwrap();
-    println!("{best} {fresh:?}");
     assert!(best > 1.0 && fresh.iter().filter(|&&ratio| ratio < best).count() > 15);
 }
 
@@ -163,6 +173,17 @@ fn without_a_gap_the_p_values_are_flat() {
 fn with_its_usual_gap_every_generator_gives_small_p_values() {
     for generator in GENERATORS {
         assert!(redraws(Toy::of(generator), 5).iter().all(|run| run.p_down <= Some(0.05)), "{generator:?}");
+    }
+}
+
+#[test]
+fn the_network_learns_each_shape_and_simplifies_it() {
+    for generator in GENERATORS {
+        let snapshots = study(&LearnState { generator: Some(generator), ..opened(Lesson::Network) }).snapshots;
+        let (first, last) = (&snapshots[0], snapshots.last().unwrap());
+        assert!(first.accuracy < last.accuracy && last.accuracy > 0.95, "{generator:?}");
+        let [before, after] = [first, last].map(|snapshot| &snapshot.simplification);
+        assert!(after.running_minimum[4] < 0.7 * before.running_minimum[4], "{generator:?}: {before:?}, {after:?}");
     }
 }
 

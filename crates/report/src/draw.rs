@@ -193,14 +193,18 @@ fn draw_mark<DB: DrawingBackend>(
 ) -> Drawn<(), DB> {
     let path = |points: &[Point]| points.iter().map(scaled).collect::<Vec<_>>();
     let line = |points: &[Point], weight| plot.draw(&PathElement::new(path(points), look.stroke(mark.ink, weight)));
+    let faint = look.theme.colour(mark.ink).mix(0.45).stroke_width(look.px(0.5) as u32);
+    let faint_line = |points: &[Point]| plot.draw(&PathElement::new(path(points), faint));
     let within = |range: Range<f64>, value| (range.start..=range.end).contains(&value);
     let glyphs = |points: &[Point], glyph| {
-        let mut shown = points.iter().map(scaled).filter(|at| within(plot.get_x_range(), at.0) && within(plot.get_y_range(), at.1));
+        let mut shown =
+            points.iter().map(scaled).filter(|at| within(plot.get_x_range(), at.0) && within(plot.get_y_range(), at.1));
         shown.try_for_each(|point| look.glyph(area, mark.ink, glyph, plot.map_coordinate(&point)))
     };
     match &mark.shape {
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
         Shape::Line(points, weight) => line(points, *weight),
+        Shape::Edges(edges) => edges.iter().try_for_each(|edge| faint_line(edge)),
         Shape::Track(points, glyph) => line(points, Weight::Bold).and_then(|()| glyphs(points, *glyph)),
         Shape::Rule(x, weight) => {
             let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());
@@ -209,8 +213,7 @@ fn draw_mark<DB: DrawingBackend>(
         Shape::Points(points, glyph) => glyphs(points, *glyph),
         Shape::Region(borders, weight) => {
             plot.draw(&Polygon::new(path(&joined(borders)), look.wash(mark.ink, *weight)))?;
-            let edge = look.theme.colour(mark.ink).mix(0.45).stroke_width(look.px(0.5) as u32);
-            borders.iter().try_for_each(|border| plot.draw(&PathElement::new(path(border), edge)))
+            borders.iter().try_for_each(|border| faint_line(border))
         }
         Shape::Grip(_) => Ok(()),
     }
@@ -243,6 +246,7 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
             Shape::Area(_) => patch(look.fill(mark.ink)),
             Shape::Region(_, weight) => patch(look.wash(mark.ink, weight)),
             Shape::Grip(_) => Ok(()),
+            Shape::Edges(_) => line([(x, y), (x + swatch, y)], Weight::Thin),
             Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
             Shape::Track(_, glyph) => line([(x, y), (x + swatch, y)], Weight::Thin)
                 .and_then(|()| look.glyph(area, mark.ink, glyph, (middle, y))),

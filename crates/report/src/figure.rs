@@ -51,6 +51,8 @@ pub(crate) enum Shape {
     /// The outline of a filled region.
     Area(Vec<Point>),
     Line(Vec<Point>, Weight),
+    /// Faint separate lines.
+    Edges(Vec<[Point; 2]>),
     /// A bold line with a glyph at each point.
     Track(Vec<Point>, Glyph),
     /// A vertical line across the plot.

@@ -1,6 +1,7 @@
 //! Toy clouds, and the lessons on them.
 
-use crate::{Evidence, Floor, Settings, Test};
+use crate::controller::within;
+use crate::{BettiCurves, Evidence, Floor, Settings, Simplification, Test};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
@@ -17,6 +18,10 @@ pub const LESSON_RADII: RangeInclusive<f64> = 0.0..=1.0;
 pub const LESSON_SHUFFLES: RangeInclusive<usize> = 1..=199;
 pub const LESSON_RUNS: RangeInclusive<usize> = 100..=2_000;
 pub const SEARCH_STEPS: RangeInclusive<usize> = 0..=2_000;
+/// The toy network's layers, the input first.
+pub const TOY_LAYERS: RangeInclusive<usize> = 0..=4;
+pub const TOY_TRAINING: RangeInclusive<usize> = 0..=300;
+pub const STEPS_BETWEEN_SNAPSHOTS: usize = 50;
 
 /// The shape of a toy's classes. With a gap of 0, each gives all classes one distribution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,13 +78,6 @@ impl Default for Toy {
     }
 }
 
-fn within<T: PartialOrd + std::fmt::Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<(), String> {
-    match range.contains(&value) {
-        true => Ok(()),
-        false => Err(format!("The {name} must be from {} to {}, not {value}.", range.start(), range.end())),
-    }
-}
-
 impl Toy {
     /// Two classes in the plane, or in space where the shape needs it.
     pub fn of(generator: Generator) -> Self {
@@ -126,6 +124,7 @@ pub enum Lesson {
     Scale,
     Triples,
     Calibration,
+    Network,
     Sandbox,
 }
 
@@ -144,11 +143,15 @@ pub struct LearnState {
     pub scale: Option<f64>,
     pub stretch: Option<f64>,
     pub shifts: Vec<[f64; 2]>,
+    /// Of the balls, or the threshold of the network's graph.
     pub radius: Option<f64>,
     pub shuffles: Option<usize>,
     /// Of the calibration.
     pub runs: Option<usize>,
     pub search_steps: usize,
+    /// The layer of the toy network that is shown, and after how many steps of training.
+    pub layer: usize,
+    pub trained: Option<usize>,
     /// The pair or triple that the sandbox shows.
     pub chosen: Vec<String>,
 }
@@ -156,17 +159,24 @@ pub struct LearnState {
 impl LearnState {
     /// A lesson keeps to what its text describes, whatever else a link sets.
     pub fn toy(&self) -> Toy {
-        let chosen = Toy::of(self.generator.unwrap_or_default());
+        let usual = if self.lesson == Lesson::Network { Generator::Rings } else { Generator::Blobs };
+        let chosen = Toy::of(self.generator.unwrap_or(usual));
         let own = match self.lesson {
             Lesson::Balls => Toy { points: 30, ..Toy::default() },
             Lesson::Test | Lesson::Scale => Toy::default(),
             Lesson::BlindSpot => Toy::of(Generator::Rings),
             Lesson::Triples => Toy { classes: 3, points: 60, gap: 1.6, ..Toy::default() },
             Lesson::Calibration => Toy { points: 50, gap: 0.0, ..chosen },
-            Lesson::Sandbox => {
-                Toy { classes: self.classes.unwrap_or(chosen.classes), dims: self.dims.unwrap_or(chosen.dims), ..chosen }
-            }
+            // One feature holds noise alone, for the network to discard.
+            Lesson::Network if chosen.generator == Generator::Rings => Toy { dims: 3, gap: 2.0, spread: 0.2, ..chosen },
+            Lesson::Network => Toy { dims: chosen.dims + 1, ..chosen },
+            Lesson::Sandbox => Toy {
+                classes: self.classes.unwrap_or(chosen.classes),
+                dims: self.dims.unwrap_or(chosen.dims),
+                ..chosen
+            },
         };
+        let is_draggable = !matches!(self.lesson, Lesson::Calibration | Lesson::Network);
         let factor = |factor: Option<f64>| factor.filter(|_| matches!(self.lesson, Lesson::Scale | Lesson::Sandbox));
         Toy {
             points: self.points.unwrap_or(own.points),
@@ -174,7 +184,7 @@ impl LearnState {
             spread: self.spread.unwrap_or(own.spread),
             scale: factor(self.scale).unwrap_or(own.scale),
             stretch: factor(self.stretch).unwrap_or(own.stretch),
-            shifts: if self.lesson == Lesson::Calibration { Vec::new() } else { self.shifts.clone() },
+            shifts: if is_draggable { self.shifts.clone() } else { Vec::new() },
             seed: self.seed,
             ..own
         }
@@ -192,6 +202,10 @@ impl LearnState {
         self.runs.unwrap_or(500)
     }
 
+    pub fn trained(&self) -> usize {
+        self.trained.unwrap_or(*TOY_TRAINING.end())
+    }
+
     pub fn trial(&self) -> Trial {
         Trial { lesson: self.lesson, toy: self.toy(), relabelings: self.shuffles() }
     }
@@ -204,6 +218,8 @@ impl LearnState {
         within("shuffles", self.shuffles.unwrap_or(1), LESSON_SHUFFLES)?;
         within("runs", self.runs(), LESSON_RUNS)?;
         within("steps of the search", self.search_steps, SEARCH_STEPS)?;
+        within("layer of the toy network", self.layer, TOY_LAYERS)?;
+        within("steps of training", self.trained(), TOY_TRAINING)?;
         within("chosen classes", self.chosen.len(), 0..=3)?;
         match self.chosen.iter().all(|name| TOY_CLASS_NAMES.contains(&name.as_str())) {
             true => Ok(()),
@@ -233,6 +249,26 @@ pub struct Study {
     pub scaled: Vec<(f64, Test)>,
     /// In the lesson on triples: the spectrum.
     pub floors: Vec<Floor>,
+    /// In the lesson on the network: its course of training.
+    pub snapshots: Vec<Snapshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub steps: usize,
+    /// On the points that it is trained on.
+    pub accuracy: f64,
+    pub layers: Vec<ToyLayer>,
+    pub simplification: Simplification,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToyLayer {
+    /// Each class, on the first two principal axes.
+    pub clouds: Vec<Vec<[f64; 2]>>,
+    /// The ends of each edge of the neighbour graph, counted class after class, and its length.
+    pub edges: Vec<(usize, usize, f64)>,
+    pub curves: BettiCurves,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -261,6 +297,7 @@ pub struct Search {
     pub best: Option<Candidate>,
     /// The ratios of fresh draws from the best candidate's Gaussians. A better candidate empties it.
     pub confirmations: Option<Vec<f64>>,
+    pub fresh_median: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -286,7 +323,7 @@ pub enum LearnTask {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LearnReply {
-    Study(Study),
+    Study(Box<Study>),
     Redrawn(Toy, Vec<Redraw>),
     Search(Box<Search>),
 }

@@ -1,5 +1,6 @@
 //! The work behind the lessons.
 
+mod network;
 mod sample;
 mod search;
 mod study;
@@ -17,7 +18,7 @@ pub fn answer(task: &LearnTask, watch: &dyn Watch) -> Result<Reply, Error> {
             LearnTask::File(toy) => return Ok(Reply::Made(vec![file(checked(toy)?)])),
             LearnTask::Study(trial) => {
                 checked(&trial.toy)?;
-                LearnReply::Study(study::study(trial, pace)?)
+                LearnReply::Study(study::study(trial, pace)?.into())
             }
             LearnTask::Redraw(toy, numbers) => {
                 LearnReply::Redrawn(toy.clone(), study::redraws(checked(toy)?, numbers.clone(), pace)?)

@@ -18,7 +18,8 @@ impl Sample {
     /// The points are random draws, so not all the same.
     pub fn new(dims: usize, classes: Vec<Vec<toys::Point>>, settings: Settings) -> Self {
         let drawn = |(points, name): (Vec<_>, _)| {
-            let rows = sample::of_class((0..points.len()).collect(), name, settings.sample, points.len(), settings.seed);
+            let rows =
+                sample::of_class((0..points.len()).collect(), name, settings.sample, points.len(), settings.seed);
             rows.into_iter().map(|row| points[row]).collect()
         };
         Self { dims, classes: classes.into_iter().zip(TOY_CLASS_NAMES).map(drawn).collect(), settings }

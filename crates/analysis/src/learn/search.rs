@@ -2,7 +2,7 @@
 
 use super::sample::{Sample, derived_seed};
 use eulerscope_core::random::Stream;
-use eulerscope_core::{Cancelled, Pace, toys};
+use eulerscope_core::{Cancelled, Pace, order, toys};
 use eulerscope_types::{Candidate, Search, Settings};
 use rayon::prelude::*;
 
@@ -24,7 +24,8 @@ pub fn advanced(search: &Search, steps: usize, pace: Pace) -> Result<Search, Can
             (search.current, search.failures) = (None, 0);
         }
         let seed = derived_seed(search.seed, "search", step);
-        let (from, deviations) = search.current.as_ref().map_or((Gaussians::default(), START), |at| (at.gaussians, STEP));
+        let (from, deviations) =
+            search.current.as_ref().map_or((Gaussians::default(), START), |at| (at.gaussians, STEP));
         let mut stream = Stream::new(seed, "step", &[]);
         let moved = |axis: [f64; 2]| [0, 1].map(|part| axis[part] + deviations[part] * stream.normal());
         let (tried, guarded) = measured(with_each_axis(from, moved), seed, pace)?;
@@ -45,7 +46,8 @@ pub fn confirmed(search: &Search, pace: Pace) -> Result<Search, Cancelled> {
     let Some(best) = &search.best else { return Ok(search.clone()) };
     let fresh = |draw| Ok(ratio(&measured(best.gaussians, derived_seed(search.seed, "confirmation", draw), pace)?.0));
     let ratios: Vec<_> = (0..FRESH_DRAWS).into_par_iter().map(fresh).collect::<Result<_, _>>()?;
-    Ok(Search { confirmations: Some(ratios.into_iter().flatten().collect()), ..search.clone() })
+    let ratios: Vec<f64> = ratios.into_iter().flatten().collect();
+    Ok(Search { fresh_median: order::median(ratios.clone()), confirmations: Some(ratios), ..search.clone() })
 }
 
 fn with_each_axis(gaussians: Gaussians, mut change: impl FnMut([f64; 2]) -> [f64; 2]) -> Gaussians {

@@ -1,5 +1,6 @@
 //! A toy's tests, with what its lesson shows beside them.
 
+use super::network;
 use super::sample::{Sample, derived_seed};
 use eulerscope_core::{Cancelled, Pace, permutation, profile};
 use eulerscope_types::{LESSON_RADII, Lesson, Redraw, Settings, Shuffle, Study, TOY_SCALES, Toy, Trial};
@@ -14,7 +15,15 @@ pub fn study(trial: &Trial, pace: Pace) -> Result<Study, Cancelled> {
     let settings = Settings { relabelings: trial.relabelings, r_max, ..Settings::default() };
     let sample = Sample::of(&trial.toy, settings.clone());
     let (clouds, tests) = (sample.clouds(), sample.tests(pace)?);
-    let mut study = Study { trial: trial.clone(), clouds, tests, shuffle: None, scaled: Vec::new(), floors: Vec::new() };
+    let mut study = Study {
+        trial: trial.clone(),
+        clouds,
+        tests,
+        shuffle: None,
+        scaled: Vec::new(),
+        floors: Vec::new(),
+        snapshots: Vec::new(),
+    };
     match trial.lesson {
         Lesson::Test => study.shuffle = last_shuffle(&sample, pace)?,
         Lesson::Scale => {
@@ -28,6 +37,7 @@ pub fn study(trial: &Trial, pace: Pace) -> Result<Study, Cancelled> {
             let (cloud, labelings, growth) = sample.pooled(&Vec::from_iter(0..trial.toy.classes));
             study.floors = permutation::spectrum(&cloud, &labelings, growth, pace)?;
         }
+        Lesson::Network => study.snapshots = network::snapshots(&trial.toy, pace)?,
         _ => {}
     }
     Ok(study)

@@ -32,7 +32,9 @@ pub fn classes(toy: &Toy) -> Vec<Vec<Point>> {
 /// Points of a Gaussian that is given by its centre and the logarithm of its deviation on each axis.
 pub fn gaussian(axes: &[[f64; 2]], points: usize, stream: &mut Stream) -> Vec<Point> {
     let mut on_axis = |&[centre, log]: &[f64; 2]| centre + ComplexField::exp(log) * stream.normal();
-    (0..points).map(|_| std::array::from_fn::<_, MAX_DIMS, _>(|axis| axes.get(axis).map_or(0.0, &mut on_axis))).collect()
+    (0..points)
+        .map(|_| std::array::from_fn::<_, MAX_DIMS, _>(|axis| axes.get(axis).map_or(0.0, &mut on_axis)))
+        .collect()
 }
 
 /// The place at a `share` of the way along a class's shape.

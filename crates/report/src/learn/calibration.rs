@@ -30,7 +30,8 @@ fn stray(runs: usize, chance: f64) -> f64 {
 
 pub fn finding(toy: &Toy, runs: &[Redraw]) -> String {
     let (count, total) = (at_most(runs, DOWN, 0.05), runs.len());
-    let found = format!("{count} of {} runs, or {}, gave p↓ ≤ 0.05", grouped(total as u64), percent(share(runs, DOWN, 0.05)));
+    let found =
+        format!("{count} of {} runs, or {}, gave p↓ ≤ 0.05", grouped(total as u64), percent(share(runs, DOWN, 0.05)));
     if toy.gap == 0.0 {
         let [least, most] = [-1.0, 1.0].map(|side| (0.05 * total as f64 + side * stray(total, 0.05)).max(0.0));
         format!("{found}. These are false alarms, and a fair test gives about 5%: usually {least:.0} to {most:.0}.")
@@ -49,7 +50,10 @@ pub fn histogram(runs: &[Redraw], planned: usize) -> Figure {
     let [low, high] = [-1.0, 1.0].map(|side| level(runs.len(), side));
     let band = vec![(0.0, low), (1.0, low), (1.0, high), (0.0, high)];
     let readout = |&(from, to, count): &(f64, f64, f64)| {
-        Readout::new((from.midpoint(to), count), format!("{}\np↓ above {from}, up to {to}", counted(count as usize, "run")))
+        Readout::new(
+            (from.midpoint(to), count),
+            format!("{}\np↓ above {from}, up to {to}", counted(count as usize, "run")),
+        )
     };
     Figure {
         x: Axis::new("p↓", 0.0..1.0),
@@ -68,7 +72,8 @@ pub fn histogram(runs: &[Redraw], planned: usize) -> Figure {
 /// How often each tail rejects, at every level.
 pub fn rejections_figure(runs: &[Redraw]) -> Figure {
     let levels = (0..=CURVE_STEPS).map(|step| step as f64 / CURVE_STEPS as f64);
-    let [down, up]: [Vec<Point>; 2] = [DOWN, UP].map(|tail| levels.clone().map(|level| (level, share(runs, tail, level))).collect());
+    let [down, up]: [Vec<Point>; 2] =
+        [DOWN, UP].map(|tail| levels.clone().map(|level| (level, share(runs, tail, level))).collect());
     let readout = |(&at, up): (&Point, &Point)| {
         Readout::new(at, format!("level {}\np↓: {}\np↑: {}", at.0, percent(at.1), percent(up.1)))
     };
@@ -86,7 +91,9 @@ pub fn rejections_figure(runs: &[Redraw]) -> Figure {
 }
 
 pub fn table(runs: &[Redraw]) -> Table {
-    let row = |level: f64| Row::named(&level.to_string(), [DOWN, UP].map(|tail| Cell::percent(Some(share(runs, tail, level)))));
+    let row = |level: f64| {
+        Row::named(&level.to_string(), [DOWN, UP].map(|tail| Cell::percent(Some(share(runs, tail, level)))))
+    };
     let key = "The share of runs at or under each level. p↓ asks for less overlap than chance, and p↑ for more.";
     Table::new("calibration", &["Level", "p↓", "p↑"], LEVELS.map(row), key)
 }

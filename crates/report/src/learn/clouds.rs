@@ -36,7 +36,8 @@ pub(super) fn scatter(clouds: &[Vec<[f64; 2]>], reach: [f64; 2]) -> Figure {
         }));
     }
     marks.reverse();
-    let [x, y] = [("feature 1", reach[0]), ("feature 2", reach[1])].map(|(label, reach)| Axis::new(label, -reach..reach));
+    let [x, y] =
+        [("feature 1", reach[0]), ("feature 2", reach[1])].map(|(label, reach)| Axis::new(label, -reach..reach));
     Figure { x, y, kind: Kind::Map, marks, readouts }
 }
 
@@ -60,7 +61,8 @@ fn grown(study: &Study, clouds: &[Vec<[f64; 2]>], radius: Option<f64>) -> Figure
     let mut figure = scatter(clouds, frame(study));
     if let Some(radius) = radius {
         let cover = Cover::new(clouds, drawn_radius(study, radius));
-        let balls = (0..clouds.len()).map(|class| mark("", LOOKS[class].0, Shape::Region(cover.of_class(class), Weight::Thin)));
+        let balls =
+            (0..clouds.len()).map(|class| mark("", LOOKS[class].0, Shape::Region(cover.of_class(class), Weight::Thin)));
         let floor = |name, level, weight| mark(name, Ink::Text, Shape::Region(cover.floor(level), weight));
         let floors = match clouds.len() {
             2 => vec![floor("overlap", 2, Weight::Bold)],
@@ -79,9 +81,22 @@ pub fn figure(study: &Study, radius: Option<f64>) -> Figure {
         let held = if study.trial.toy.generator == Generator::Blobs { cloud } else { &cloud[..1] };
         [0, 1].map(|axis| held.iter().map(|point| point[axis]).sum::<f64>() / held.len() as f64).into()
     };
-    let grips = study.clouds.iter().zip(TOY_CLASS_NAMES).map(|(cloud, name)| mark(name, Ink::Text, Shape::Grip(grip(cloud))));
+    let grips =
+        study.clouds.iter().zip(TOY_CLASS_NAMES).map(|(cloud, name)| mark(name, Ink::Text, Shape::Grip(grip(cloud))));
     figure.marks.extend(grips);
     figure
+}
+
+/// The classes where they have been dragged to, ahead of the study of that.
+pub fn moved_figure(study: &Study, shifts: &[[f64; 2]]) -> Figure {
+    let (mut moved, before) = (study.clone(), &study.trial.toy);
+    moved.trial.toy.shifts = shifts.into();
+    for (class, cloud) in moved.clouds.iter_mut().enumerate() {
+        let by =
+            |axis: usize| (moved.trial.toy.shift(class)[axis] - before.shift(class)[axis]) * before.factors()[axis];
+        cloud.iter_mut().for_each(|point| *point = [0, 1].map(|axis| point[axis] + by(axis)));
+    }
+    figure(&moved, None)
 }
 
 /// The same points under the last relabeling.

@@ -3,6 +3,7 @@
 pub mod calibration;
 pub mod clouds;
 mod cover;
+pub mod network;
 pub mod pair;
 pub mod search;
 pub mod sets;

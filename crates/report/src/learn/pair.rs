@@ -10,9 +10,11 @@ use eulerscope_types::{Evidence, Lesson, Study, TOY_SCALES, Test, Verdict, count
 /// The profile, with a grip on its point at `radius`. The first lesson has yet to speak of relabelings.
 pub fn profile_figure(study: &Study, radius: f64) -> Option<Figure> {
     let ((test, evidence), unshuffled) = (&study.tests[0], Evidence::default());
-    let mut figure = crate::profile_figure(test, if study.trial.lesson == Lesson::Balls { &unshuffled } else { evidence })?;
+    let mut figure =
+        crate::profile_figure(test, if study.trial.lesson == Lesson::Balls { &unshuffled } else { evidence })?;
     if let Some(shuffle) = &study.shuffle {
-        let line: Vec<Point> = figure.readouts.iter().zip(&shuffle.profile).map(|(on, &chi)| (on.at.0, chi.into())).collect();
+        let line: Vec<Point> =
+            figure.readouts.iter().zip(&shuffle.profile).map(|(on, &chi)| (on.at.0, chi.into())).collect();
         let shown = [figure.y.range.start, figure.y.range.end];
         figure.y = Axis::covering(figure.y.label, line.iter().map(|point| point.1).chain(shown));
         figure.marks.push(mark("last shuffle", Ink::Third, Shape::Line(line, Weight::Thin)));
@@ -53,13 +55,22 @@ pub fn test_sentence(study: &Study) -> String {
 
 pub fn guard_sentence(study: &Study) -> String {
     let test = &study.tests[0].0;
-    let (contact, numbers) = (fixed(test.first_contact, 2), format!("Ê = {} and p↓ = {}", fixed(test.quotient, 2), p_value(test.p_down)));
+    let (contact, numbers) =
+        (fixed(test.first_contact, 2), format!("Ê = {} and p↓ = {}", fixed(test.quotient, 2), p_value(test.p_down)));
     if test.guard {
-        format!("The colours meet at r = {contact}, and then the profile falls silent. The guard withholds the certificate, despite {numbers}.")
+        format!(
+            "The colours meet at r = {contact}, and then the profile falls silent. The guard withholds the certificate, despite {numbers}."
+        )
     } else if test.first_contact > test.r_max {
-        format!("The colours meet only past the end of the profile, so its silence is real. With {numbers}, the verdict is {}.", verdict(test))
+        format!(
+            "The colours meet only past the end of the profile, so its silence is real. With {numbers}, the verdict is {}.",
+            verdict(test)
+        )
     } else {
-        format!("The colours meet at r = {contact}, and the profile does not fall silent at once, so the guard stays quiet. With {numbers}, the verdict is {}.", verdict(test))
+        format!(
+            "The colours meet at r = {contact}, and the profile does not fall silent at once, so the guard stays quiet. With {numbers}, the verdict is {}.",
+            verdict(test)
+        )
     }
 }
 
@@ -85,7 +96,8 @@ pub fn quotient_figure(study: &Study) -> Option<Figure> {
 }
 
 fn by_scale(study: &Study, label: &'static str, value: fn(&Test) -> Option<f64>) -> Option<Figure> {
-    let tested: Vec<Point> = study.scaled.iter().map(|(scale, test)| Some((*scale, value(test)?))).collect::<Option<_>>()?;
+    let tested: Vec<Point> =
+        study.scaled.iter().map(|(scale, test)| Some((*scale, value(test)?))).collect::<Option<_>>()?;
     let own = (study.trial.toy.scale, value(&study.tests[0].0)?);
     let readout = |&at: &Point| Readout::new(at, format!("scale {}\n{label} = {}", at.0, significant(at.1)));
     let readouts = tested.iter().chain([&own]).map(readout).collect();

@@ -15,13 +15,17 @@ pub fn finding(search: &Search) -> String {
     let kind = if best.falsifier { "That draw is a falsifier" } else { "That draw is no falsifier" };
     let fresh = search.confirmations.as_ref().map(|fresh| {
         let (above, median) = (fresh.iter().filter(|&&ratio| ratio > 1.0).count(), fixed(search.fresh_median, 2));
-        format!(" On {} from the same Gaussians the median is {median}, with {above} above 1.", counted(fresh.len(), "fresh draw"))
+        format!(
+            " On {} from the same Gaussians the median is {median}, with {above} above 1.",
+            counted(fresh.len(), "fresh draw")
+        )
     });
     format!("After {steps} the best ratio is {:.2}. {kind}.{}", best.ratio, fresh.unwrap_or_default())
 }
 
 pub fn trail_figure(search: &Search, planned: usize) -> Figure {
-    let trail: Vec<Point> = search.trail.iter().zip(1..).filter_map(|(ratio, step)| Some((step.into(), (*ratio)?))).collect();
+    let trail: Vec<Point> =
+        search.trail.iter().zip(1..).filter_map(|(ratio, step)| Some((step.into(), (*ratio)?))).collect();
     let length = planned.max(search.trail.len()) as f64;
     let fresh = search.confirmations.iter().flatten().map(|&ratio| (FRESH_PLACE * length, ratio));
     let best = trail.iter().find(|point| search.best.as_ref().is_some_and(|best| best.ratio == point.1)).copied();

@@ -26,12 +26,16 @@ pub fn table(study: &Study) -> Table {
     let has_triples = study.tests.len() > 1;
     let row = |(test, _): &(Test, Evidence)| {
         let verdict = test.verdict.map_or(ABSENT.into(), |verdict| format!("{verdict} {}", verdict_symbol(verdict)));
-        let cells = [Cell::significant(test.mass), Cell::quotient(test.quotient), Cell::p(test.p_down), Cell::text(verdict)];
+        let cells =
+            [Cell::significant(test.mass), Cell::quotient(test.quotient), Cell::p(test.p_down), Cell::text(verdict)];
         Row::of_classes(&test.classes, cells.into_iter().chain(has_triples.then(|| Cell::fixed(test.ratio, 2))))
     };
     let headings = ["Classes", "Mass", "Ê", "p↓", "Verdict", "Ratio"];
     let (headings, key) = match has_triples {
-        true => (&headings[..], "Verdicts allow for the number of tests. A triple's ratio is its Ê over the largest Ê of its pairs."),
+        true => (
+            &headings[..],
+            "Verdicts allow for the number of tests. A triple's ratio is its Ê over the largest Ê of its pairs.",
+        ),
         false => (&headings[..5], ""),
     };
     Table::new("toy", headings, study.tests.iter().map(row), key)
@@ -63,14 +67,20 @@ pub fn floor_figure(study: &Study, floor: &[Redraw]) -> Figure {
     let x = Axis::covering("ratio", nulls.iter().copied().chain(own).chain([LEAST_RATIO_AXIS]));
     let mut counts = vec![0; (x.length() / BAR_WIDTH) as usize + 1];
     nulls.iter().for_each(|ratio| counts[(ratio / BAR_WIDTH) as usize] += 1);
-    let bars = counts.iter().enumerate().map(|(bar, &count)| (BAR_WIDTH * bar as f64, BAR_WIDTH * (bar + 1) as f64, f64::from(count)));
+    let bars = counts
+        .iter()
+        .enumerate()
+        .map(|(bar, &count)| (BAR_WIDTH * bar as f64, BAR_WIDTH * (bar + 1) as f64, f64::from(count)));
     let mut marks = vec![
         mark("without structure", Ink::Chance, Shape::Area(skyline(bars.clone()))),
         mark("ratio 1", Ink::Muted, Shape::Rule(1.0, Weight::Thin)),
     ];
     marks.extend(own.map(|ratio| mark("your triple", Ink::Accent, Shape::Rule(ratio, Weight::Bold))));
     let readout = |(from, to, count): (f64, f64, f64)| {
-        Readout::new((from.midpoint(to), count), format!("{}\nratio {from:.2} to {to:.2}", counted(count as usize, "draw")))
+        Readout::new(
+            (from.midpoint(to), count),
+            format!("{}\nratio {from:.2} to {to:.2}", counted(count as usize, "draw")),
+        )
     };
     let y = Axis::covering("draws", bars.clone().map(|bar| bar.2).chain([4.0]));
     Figure { x, y, kind: Kind::Function, marks, readouts: bars.map(readout).collect() }
@@ -79,8 +89,9 @@ pub fn floor_figure(study: &Study, floor: &[Redraw]) -> Figure {
 /// Both floors of three classes, with a rule at the radius of the balls.
 pub fn spectrum_figure(study: &Study, radius: f64) -> Option<Figure> {
     let ([two, three], r_max) = (study.floors.first_chunk()?, study.tests.last()?.0.r_max?);
-    let [two, three]: [Vec<Point>; 2] = [two, three]
-        .map(|floor| on_grid(&floor.profile, &[], Some(r_max)).into_iter().map(|(r, chi, _)| (r, chi.into())).collect());
+    let [two, three]: [Vec<Point>; 2] = [two, three].map(|floor| {
+        on_grid(&floor.profile, &[], Some(r_max)).into_iter().map(|(r, chi, _)| (r, chi.into())).collect()
+    });
     let readout = |(&at, three): (&Point, &Point)| {
         Readout::new(at, format!("r = {}\ntwo meet: {}\nthree meet: {}", significant(at.0), at.1, three.1))
     };
