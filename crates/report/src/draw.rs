@@ -122,7 +122,7 @@ impl Figure {
             .y_desc(&y.label)
             .draw()?;
 
-        let scaled = |point: &Point| (point.0 / x.unit, point.1 / y.unit);
+        let scaled = |point: &Point| (x.place(point.0), y.place(point.1));
         for mark in &self.marks {
             draw_mark(mark, area, chart.plotting_area(), &scaled, look)?;
         }
@@ -166,7 +166,16 @@ impl Scale {
             exponent => (10f64.powf(exponent), format!("{} (× 1e{exponent})", axis.label)),
         };
         let room = (length - axis.length()) / 2.0;
-        Self { label, unit, range: (axis.range.start - room) / unit..(axis.range.end + room) / unit }
+        let range = (axis.range.start - room) / unit..(axis.range.end + room) / unit;
+        // A saved result may hold any number, and plotters panics on a range that it cannot divide.
+        let is_sound = !range.is_empty() && (range.end - range.start).is_normal();
+        Self { label, unit, range: if is_sound { range } else { 0.0..1.0 } }
+    }
+
+    /// A value far off the axis would overflow its pixel.
+    fn place(&self, value: f64) -> f64 {
+        let Range { start, end } = self.range;
+        (value / self.unit).clamp(2.0 * start - end, 2.0 * end - start)
     }
 
     /// In the data's own unit.
