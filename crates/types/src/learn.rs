@@ -163,7 +163,8 @@ impl LearnState {
         let chosen = Toy::of(self.generator.unwrap_or(usual));
         let own = match self.lesson {
             Lesson::Balls => Toy { points: 30, ..Toy::default() },
-            Lesson::Test | Lesson::Scale => Toy::default(),
+            Lesson::Test => Toy::default(),
+            Lesson::Scale => Toy { scale: 2.5, ..Toy::default() },
             Lesson::BlindSpot => Toy::of(Generator::Rings),
             Lesson::Triples => Toy { classes: 3, points: 60, gap: 1.6, ..Toy::default() },
             Lesson::Calibration => Toy { points: 50, gap: 0.0, ..chosen },
@@ -191,7 +192,11 @@ impl LearnState {
     }
 
     pub fn radius(&self) -> f64 {
-        self.radius.unwrap_or(if self.lesson == Lesson::BlindSpot { 0.7 } else { 0.3 })
+        self.radius.unwrap_or(match self.lesson {
+            Lesson::BlindSpot => 0.8,
+            Lesson::Network => 0.5,
+            _ => 0.2,
+        })
     }
 
     pub fn shuffles(&self) -> usize {

@@ -17,7 +17,7 @@ pub fn lesson(stage: Stage) -> Parts {
         text: &[
             "A small network learns two classes; one of its inputs is mere noise. In each layer, join every point to those \
              of its 15 nearest that lie within a threshold η. The *Betti numbers* count the graph's pieces, β₀, and \
-             its open loops, β₁. Their means over all η give the layer's complexity, B = β₀ + β₁/4.",
+             the loops that its triangles leave open, β₁. Their means over all η give the layer's complexity, B = β₀ + β₁/4.",
             "A layer that sets a new low of B has simplified the data. *COM*, the centre of mass of those drops, says \
              how deep that happens. The controller adds capacity if COM falls short of its target: a heuristic, and \
              no certificate.",
@@ -32,7 +32,7 @@ pub fn lesson(stage: Stage) -> Parts {
             ),
             form.slider("Threshold η", (LESSON_RADII, 0.01), LearnState::radius, |state, to| state.radius = Some(to)),
             form.slider(
-                "Training steps",
+                "Steps trained",
                 snapshots,
                 |state| state.trained() as f64,
                 |state, to| state.trained = Some(to as usize),
@@ -42,7 +42,10 @@ pub fn lesson(stage: Stage) -> Parts {
         finding: stage.finding(network::finding),
         figures: vec![
             stage.plot(
-                ("The layer's graph", "Seen along its two principal axes. Layer 0 is the input."),
+                (
+                    "The layer's graph",
+                    "On its two principal axes; the distances count every feature alike. Layer 0 is the input.",
+                ),
                 None,
                 network::graph_figure,
             ),

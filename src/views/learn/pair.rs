@@ -69,10 +69,10 @@ pub fn test(stage: Stage) -> Parts {
         stage.form.slider("Shuffles", counts(LESSON_SHUFFLES, 1), get, |state, to| state.shuffles = Some(to as usize));
     Parts {
         text: &[
-            "The *mass* is the area under the profile. Is it small? Keep the points, shuffle their labels and measure \
+            "The *mass* is the profile's area. Is it small? Keep the points, shuffle their labels and measure \
              again, many times. That shows the masses that meaningless labels give.",
             "*p↓* is the share of labelings, the true one included, with a mass as low as the true one. At 0.05 or \
-             less the pair earns its *certificate*: separated. The *quotient* Ê, the mass over the shuffles' mean, \
+             less, as a rule, the pair earns its *certificate*: separated. The *quotient* Ê, the mass over the shuffles' mean, \
              says how much overlap is left: 0 is none, and 1 is as much as chance.",
         ],
         controls: vec![player(stage), shuffles, stage.radius(), stage.spread(), stage.points()],

@@ -66,7 +66,7 @@ fn searching(stage: Stage) -> AnyView {
             {finding(Signal::derive(move || Some(search::finding(&found.read()))))}
             <div class="figures">
                 {live_plot(("The search", "It starts afresh after 25 failures in a row."), None, Box::new(trail))}
-                {live_plot(("The best candidate", "Two of its three features."), None, Box::new(best))}
+                {live_plot(("The best candidate", "Two of its three features. Nothing keeps the spreads alike."), None, Box::new(best))}
             </div>
         }
         .into_any()

@@ -1,10 +1,12 @@
 //! Toy clouds in the plane, and the balls around them.
 
 use super::cover::{Cover, pieces_and_holes};
-use crate::figure::{Axis, Figure, Glyph, Kind, Point, Readout, Shape, Weight, mark, points};
+use crate::figure::{Axis, Figure, Glyph, Kind, Readout, Shape, Weight, mark, points};
 use crate::numbers::fixed;
 use crate::palette::Ink;
-use eulerscope_types::{GRID_POINTS, Generator, Lesson, Study, TOY_CLASS_NAMES, TOY_SCALES, Test, counted};
+use eulerscope_types::{
+    GRID_POINTS, Generator, LESSON_RADII, Lesson, Study, TOY_CLASS_NAMES, TOY_SCALES, Test, counted,
+};
 
 /// Classes differ in shape as well as in colour.
 const LOOKS: [(Ink, Glyph); 4] =
@@ -12,6 +14,7 @@ const LOOKS: [(Ink, Glyph); 4] =
 /// The frame reaches at least this far from the origin, so that a change of spread looks like one.
 const LEAST_REACH: [f64; 2] = [3.2, 2.4];
 const ROOM: f64 = 1.1;
+const GRIP_SIDES: [[f64; 2]; 4] = [[-1.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
 
 /// The point of a test's grid that is nearest to a radius: its place, and its own radius.
 pub(super) fn on_grid(test: &Test, radius: f64) -> (usize, f64) {
@@ -52,9 +55,12 @@ fn frame(study: &Study) -> [f64; 2] {
     let unmoved = study.clouds.iter().enumerate().flat_map(|(class, cloud)| {
         cloud.iter().map(move |point| [0, 1].map(|axis| point[axis] - toy.shift(class)[axis] * toy.factors()[axis]))
     });
-    // Where scale is the subject, the frame leaves room to grow.
-    let scale = if study.trial.lesson == Lesson::Scale { *TOY_SCALES.end() } else { toy.scale };
-    reach_of(unmoved, LEAST_REACH.map(|reach| reach * scale))
+    // Two lessons need room to grow: for the largest scale, and for the largest balls.
+    match study.trial.lesson {
+        Lesson::Scale => reach_of(unmoved, LEAST_REACH.map(|reach| reach * TOY_SCALES.end())),
+        Lesson::BlindSpot => reach_of(unmoved, LEAST_REACH).map(|reach| reach + LESSON_RADII.end()),
+        _ => reach_of(unmoved, LEAST_REACH.map(|reach| reach * toy.scale)),
+    }
 }
 
 fn grown(study: &Study, clouds: &[Vec<[f64; 2]>], radius: Option<f64>) -> Figure {
@@ -76,14 +82,14 @@ fn grown(study: &Study, clouds: &[Vec<[f64; 2]>], radius: Option<f64>) -> Figure
 /// The classes, each with a grip, and with balls of a `radius` if one is given.
 pub fn figure(study: &Study, radius: Option<f64>) -> Figure {
     let mut figure = grown(study, &study.clouds, radius);
-    let grip = |cloud: &[[f64; 2]]| -> Point {
-        // The other shapes share a centre, or have no points near it.
-        let held = if study.trial.toy.generator == Generator::Blobs { cloud } else { &cloud[..1] };
-        [0, 1].map(|axis| held.iter().map(|point| point[axis]).sum::<f64>() / held.len() as f64).into()
-    };
-    let grips =
-        study.clouds.iter().zip(TOY_CLASS_NAMES).map(|(cloud, name)| mark(name, Ink::Text, Shape::Grip(grip(cloud))));
-    figure.marks.extend(grips);
+    for ((cloud, name), side) in study.clouds.iter().zip(TOY_CLASS_NAMES).zip(GRIP_SIDES) {
+        let middle = [0, 1].map(|axis| cloud.iter().map(|point| point[axis]).sum::<f64>() / cloud.len() as f64);
+        let along = |point: &[f64; 2]| point[0] * side[0] + point[1] * side[1];
+        // Shapes other than blobs share a middle, or have no points near it.
+        let outermost = cloud.iter().copied().max_by(|a, b| along(a).total_cmp(&along(b)));
+        let at = outermost.filter(|_| study.trial.toy.generator != Generator::Blobs).unwrap_or(middle);
+        figure.marks.push(mark(name, Ink::Text, Shape::Grip(at.into())));
+    }
     figure
 }
 
