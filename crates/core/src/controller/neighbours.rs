@@ -3,10 +3,14 @@
 use super::distances::{Distances, LANES};
 use crate::persistence::Edge;
 use eulerscope_types::CONTROLLER_POINTS;
+use fearless_simd::{Level, dispatch};
 
 /// A key is a squared distance with a point's number in its last bits. So distances that differ by rounding alone
 /// count as equal, and go to the earlier point.
 const NUMBER: u64 = CONTROLLER_POINTS.end().next_power_of_two() as u64 - 1;
+const SAMPLED: u32 = 1_500;
+/// 2³² over the plastic number and over its square: steps that cover a square evenly.
+const STEPS: [u32; 2] = [3_242_174_889, 2_447_445_414];
 
 fn key(square: f64, point: usize) -> u64 {
     (square.to_bits() + NUMBER / 2) & !NUMBER | point as u64
@@ -14,6 +18,11 @@ fn key(square: f64, point: usize) -> u64 {
 
 /// None if all the points coincide.
 pub fn graph(distances: &Distances, neighbours: usize) -> Option<Vec<Edge>> {
+    dispatch!(Level::new(), _simd => edges(distances, neighbours))
+}
+
+#[inline(always)]
+fn edges(distances: &Distances, neighbours: usize) -> Option<Vec<Edge>> {
     let (count, median) = (distances.count, median(distances)?);
     assert!(count <= *CONTROLLER_POINTS.end(), "too many points for a key");
     let neighbours = neighbours.min(count - 1);
@@ -33,6 +42,7 @@ pub fn graph(distances: &Distances, neighbours: usize) -> Option<Vec<Edge>> {
 }
 
 /// Puts the keys of the nearest others first in `keys`, with the farthest of them last.
+#[inline(always)]
 fn nearest(squares: &[f64], point: usize, neighbours: usize, keys: &mut Vec<u64>) {
     // Deal the points into groups. The nearest of each are distinct points, and so bound the search.
     let groups = (2 * neighbours + 2).next_multiple_of(LANES);
@@ -60,15 +70,43 @@ fn nearest(squares: &[f64], point: usize, neighbours: usize, keys: &mut Vec<u64>
 }
 
 /// Of the distances that are not 0.
+#[inline(always)]
 fn median(distances: &Distances) -> Option<f64> {
-    // As integers, which are in the same order and quicker to compare.
-    let mut squares: Vec<u64> = Vec::with_capacity(distances.count * distances.count / 2);
-    for point in 0..distances.count {
-        squares.extend_from_slice(bytemuck::cast_slice(&distances.from(point)[..point]));
+    // As bits, which are in the same order and quicker to compare.
+    for range in likely_range(distances).into_iter().chain([[1, u64::MAX]]) {
+        if let Some(median) = median_within(distances, range) {
+            return Some(median);
+        }
     }
-    let zeros = squares.iter().filter(|&&square| square == 0).count();
-    let apart = Some(squares.len() - zeros).filter(|&apart| apart > 0)?;
-    let (below, &mut high, _) = squares.select_nth_unstable(zeros + apart / 2);
-    let low = if apart % 2 == 1 { high } else { *below.iter().max()? };
+    None
+}
+
+/// The middle tenth of a sample of the squares. It all but always holds the median, and spares selecting among all.
+fn likely_range(distances: &Distances) -> Option<[u64; 2]> {
+    let point = |turn: u32, step: u32| ((u64::from(turn.wrapping_mul(step)) * distances.count as u64) >> 32) as usize;
+    let squares = (0..SAMPLED).map(|turn| distances.from(point(turn, STEPS[0]))[point(turn, STEPS[1])]);
+    let mut sample: Vec<u64> = squares.map(f64::to_bits).filter(|&square| square > 0).collect();
+    let last = sample.len().checked_sub(1)?;
+    Some([45, 55].map(|percent| *sample.select_nth_unstable(last * percent / 100).1))
+}
+
+/// None if the median's squares are not in this range.
+#[inline(always)]
+fn median_within(distances: &Distances, [from, to]: [u64; 2]) -> Option<f64> {
+    let (mut zeros, mut below, mut within, mut found) = (0, 0, Vec::new(), vec![0; distances.count]);
+    for point in 0..distances.count {
+        let (squares, mut kept): (&[u64], _) = (bytemuck::cast_slice(&distances.from(point)[..point]), 0);
+        zeros += squares.iter().filter(|&&square| square == 0).count();
+        below += squares.iter().filter(|&&square| square < from).count();
+        for &square in squares {
+            found[kept] = square;
+            kept += usize::from(square.wrapping_sub(from) <= to - from);
+        }
+        within.extend_from_slice(&found[..kept]);
+    }
+    let apart = distances.count * (distances.count - 1) / 2 - zeros;
+    let place = (zeros + apart / 2).checked_sub(below).filter(|&place| place < within.len())?;
+    let (lower, &mut high, _) = within.select_nth_unstable(place);
+    let low = if apart % 2 == 1 { high } else { *lower.iter().max()? };
     Some(f64::from_bits(low).sqrt().midpoint(f64::from_bits(high).sqrt()))
 }
