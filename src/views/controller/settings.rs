@@ -94,6 +94,7 @@ pub fn ControllerSettingsForm(app: App) -> impl IntoView {
         check: Rules::check,
         apply: Callback::new(move |rules| apply.run(ControllerSettings { rules, ..value.get_untracked() })),
     };
+    let kind = form.listed("Kind of layers", "Sets what a unit costs.", &KINDS, |now| &mut now.kind);
     let typed = |settings: Vec<Typed>| settings.into_iter().map(|setting| form.typed(setting)).collect_view();
     view! {
         <div class="settings controller-settings">
@@ -102,7 +103,7 @@ pub fn ControllerSettingsForm(app: App) -> impl IntoView {
             {folded("Layers to measure", move || layers(app))} <details>
                 <summary>"Advanced"</summary>
                 {typed(vec![POINTS, RESAMPLES, SEED])}
-                {form.listed("Kind of layers", "Says what a unit costs. Set it for pooled layers.", &KINDS, |now| &mut now.kind)}
+                {kind}
                 {typed(vec![PARAMETERS, CHANCE])}
             </details> <Show when=move || value.get() != ControllerSettings::default()>
                 <button on:click=move |_| apply.run(ControllerSettings::default())>"Back to the defaults"</button>

@@ -45,12 +45,13 @@ fn method(settings: &ControllerSettings) -> String {
     let &ControllerSettings { rules, points, seed, resamples, .. } = settings;
     let Rules { neighbours, component_weight, loop_weight, target_share, .. } = rules;
     format!(
-        "From each layer, up to {points} points were drawn (seed {seed}), with tokens and positions as points, and each \
-         feature was z-scored. Each point was joined to its {neighbours} nearest, and lengths were divided by the median \
-         distance. β₀ and β₁ of that graph's clique complex were averaged over {THRESHOLDS} thresholds up to 1, and \
-         B = {component_weight} β₀ + {loop_weight} β₁. COM is the centre of mass (Shaw, Li, Sperling, Kim and Jin, arXiv \
-         2608.02816) of the drops of B's running minimum, and its target was {target_share} (L + 1). Stability was judged on \
-         {}. The decision follows the note Topology-Guided Capacity Allocation, and is a heuristic.",
+        "From each layer, up to {points} points were drawn (seed {seed}), with tokens and positions as points, and \
+         each feature was z-scored. Each point was joined to its {neighbours} nearest, and lengths were divided by \
+         the median distance. β₀ and β₁ of that graph's clique complex were averaged over {THRESHOLDS} thresholds up \
+         to 1, and B = {component_weight} β₀ + {loop_weight} β₁. COM is the centre of mass (Shaw, Li, Sperling, Kim \
+         and Jin, arXiv 2608.02816) of the drops of B's running minimum, and its target was {target_share} (L + 1). \
+         Stability was judged on {}. The decision follows the note Topology-Guided Capacity Allocation, and is a \
+         heuristic.",
         counted(resamples, "resample"),
     )
 }

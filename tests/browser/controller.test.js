@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { ROOT, drop, numbers, settled, showView } from './harness.js';
+import { folder, npy } from './made.js';
+import { assertRows, command, open, pick, press, type } from './suite.js';
+
+const SIX_LAYERS = join(ROOT, 'www/samples/mlp_six_layers.npz');
+
+async function openController(t, options) {
+  const page = await open(t, options);
+  await showView(page, 'Controller');
+  return page;
+}
+
+async function set(page, label, text) {
+  await type(page.locator('.rail'), label, text);
+  return settled(page);
+}
+
+/** The page shows just what the command prints. */
+async function assertShows(page, { layers, beta0, beta1, complexity, drops, com, decision }) {
+  const cellsOf = (at) => ({ 'β₀': beta0[at], 'β₁': beta1[at], B: complexity[at], Δ: drops[at - 1] ?? null });
+  assertRows(
+    await numbers(page, 'betti'),
+    layers.map((name, at) => [name, cellsOf(at)]),
+  );
+  assert.equal(Number(await page.locator('.decision').getAttribute('data-com')), com);
+  assert.equal((await page.locator('.decision dd').allTextContents()).join(' '), decision.text);
+}
+
+test('the Controller agrees with the command, follows its settings, and keeps them in its link', async (t) => {
+  const page = await openController(t);
+  assert.equal(await press(page, /six-layer MLP/), 'done');
+  const usual = command('controller', SIX_LAYERS);
+  assert.deepEqual([usual.dominant, usual.target, usual.decision.action], ['fc1', 0.6 * 7, 'widen']);
+  await assertShows(page, usual);
+  assert.match(await page.locator('.finding').textContent(), /early, most in fc1 .* widen fc1 to 160 units/);
+  assert.match(await page.locator('.heuristic').textContent(), /heuristic, not a certificate/);
+  await page.getByText("The resamples' numbers").click();
+  assertRows(
+    await numbers(page, 'resamples'),
+    usual.resampled.map(({ com, dominant }, at) => [String(at + 1), { COM: com, 'ℓ*': dominant }]),
+  );
+
+  await set(page, 'Neighbours, k', '10');
+  await set(page, 'Weight of β₁', '1');
+  await set(page, 'Budget', '1.05x');
+  await pick(page, 'Growth', 'insert a block');
+  await page.getByText('Layers to measure').click();
+  await page.getByRole('checkbox', { name: 'fc6' }).uncheck();
+  await settled(page);
+  const layers = usual.layers.slice(0, -1).flatMap((name) => ['--layer', name]);
+  const flags = ['-k', '10', '--loop-weight', '1', '--budget', '1.05x', '--growth', 'insert', ...layers];
+  const changed = command('controller', SIX_LAYERS, ...flags);
+  assert.ok(changed.decision.action === 'insert' && changed.decision.removed > 0);
+  await assertShows(page, changed);
+
+  await set(page, 'Accuracies', '97');
+  assert.match(await page.locator('.problem').textContent(), /from 0 to 1, not 97/);
+  await page.waitForURL(/insert|#./);
+  await page.reload();
+  await assertShows(page, changed);
+});
+
+test('checkpoints of tokens without labels give a trajectory, without threads too', async (t) => {
+  // The second layer gathers its tokens into fewer places as training goes on.
+  const files = [1, 2, 3].flatMap((epoch) => [
+    npy(`epoch_${epoch}_block0.npy`, [30, 9, 6], (_, noise) => noise),
+    npy(`epoch_${epoch}_block1.npy`, [30, 9, 6], (at, noise) => noise / epoch + (Math.floor(at / 6) % 3)),
+    npy(`epoch_${epoch}_block2.npy`, [30, 9, 6], (at, noise) => noise / 9 + (Math.floor(at / 6) % 3)),
+  ]);
+  const page = await openController(t, { isolated: false });
+  assert.equal(await drop(page, files), 'done');
+  await set(page, 'Target', '0.1');
+  assert.equal(await set(page, 'Accuracies', '0.5, 0.9'), 'error');
+  assert.equal(await set(page, 'Accuracies', '0.5, 0.9, 0.901'), 'done');
+  const last = command('controller', await folder(t, files), '--target', '0.1', '--accuracies', '0.5,0.9,0.901');
+  const actions = last.trajectory.map(({ decision }) => decision.action);
+  assert.deepEqual([last.points, actions], [270, ['hold', 'hold', 'prune']]);
+  assertRows(
+    await numbers(page, 'trajectory'),
+    last.trajectory.map(({ checkpoint, com, decision }) => [checkpoint, { COM: com, Action: decision.action }]),
+  );
+  await assertShows(page, last);
+  await page.locator('[data-table=trajectory] tbody button').first().click();
+  await assertShows(page, last.trajectory[0]);
+});
+
+test('NaN and a constant layer are reported', async (t) => {
+  const page = await openController(t);
+  const files = [npy('fc1.npy', [50, 4], (at, noise) => (at === 13 ? NaN : noise)), npy('fc2.npy', [50, 4], () => 0.1)];
+  assert.equal(await drop(page, files), 'error');
+  assert.match(await page.locator('.notice.error').textContent(), /fc1 has NaN or infinity in row 3/);
+  assert.equal(await press(page, 'Leave those rows out'), 'done');
+  assert.equal(await page.locator('.finding').textContent(), 'fc2 is constant. Suggested: hold.');
+});
