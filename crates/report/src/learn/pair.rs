@@ -59,16 +59,11 @@ pub fn guard_sentence(study: &Study) -> String {
         (fixed(test.first_contact, 2), format!("Ê = {} and p↓ = {}", fixed(test.quotient, 2), p_value(test.p_down)));
     if test.guard {
         format!(
-            "The colours meet at r = {contact}, and then the profile falls silent. The guard withholds the certificate, despite {numbers}."
-        )
-    } else if test.first_contact > test.r_max {
-        format!(
-            "The colours meet only past the end of the profile, so its silence is real. With {numbers}, the verdict is {}.",
-            verdict(test)
+            "The colours first meet at r = {contact}, and then the profile falls silent. The guard withholds the certificate, despite {numbers}."
         )
     } else {
         format!(
-            "The colours meet at r = {contact}, and the profile does not fall silent at once, so the guard stays quiet. With {numbers}, the verdict is {}.",
+            "The colours first meet at r = {contact}, and the profile does not fall silent at once, so the guard stays quiet. With {numbers}, the verdict is {}.",
             verdict(test)
         )
     }
