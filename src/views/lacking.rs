@@ -24,7 +24,8 @@ pub fn Lacking(app: App, tab: Tab) -> impl IntoView {
         Tab::Controller => (
             "Drop a network's layers to see where its capacity should go.",
             "Two or more, in the order of depth and best with the input first, from an MLP, a CNN or a transformer. \
-             Labels are not needed. One file for each checkpoint gives the course of training.",
+             Labels are not needed. One file for each checkpoint gives the course of training. If one array holds \
+             all the layers, set its layout to a stack.",
             &SIX_LAYERS,
         ),
         _ => (

@@ -58,7 +58,6 @@ test('the Controller agrees with the command, follows its settings, and keeps th
 
   await set(page, 'Accuracies', '97');
   assert.match(await page.locator('.problem').textContent(), /from 0 to 1, not 97/);
-  await page.waitForURL(/insert|#./);
   await page.reload();
   await assertShows(page, changed);
 });
@@ -85,6 +84,15 @@ test('checkpoints of tokens without labels give a trajectory, without threads to
   await assertShows(page, last);
   await page.locator('[data-table=trajectory] tbody button').first().click();
   await assertShows(page, last.trajectory[0]);
+});
+
+test('a result that the command saved opens in the Controller, without its files', async (t) => {
+  const saved = join(await folder(t, []), 'advice.eulerscope');
+  const flags = ['--layer', 'input', '--layer', 'fc3', '--layer', 'fc6', '--budget', '1x', '--resamples', '2'];
+  const printed = command('controller', SIX_LAYERS, ...flags, '--save', saved);
+  const page = await open(t);
+  assert.equal(await drop(page, [saved]), 'done');
+  await assertShows(page, printed);
 });
 
 test('NaN and a constant layer are reported', async (t) => {

@@ -192,6 +192,7 @@ fn the_users_widths_and_size_set_the_cost() {
     };
     assert_eq!(with(&[100], None), Ok(78_500 + 5 * 10_100 + 1_010));
     assert_eq!(with(&[60, 50, 40, 30, 20, 10], None), Ok(47_100 + 3_050 + 2_040 + 1_230 + 620 + 210 + 110));
+    assert_eq!(with(&[784, 60, 50, 40, 30, 20, 10], None), with(&[60, 50, 40, 30, 20, 10], None));
     assert_eq!(with(&[], Some(1_000_000)), Ok(1_000_000));
     assert!(with(&[100, 100], None).unwrap_err().unwrap().contains("2 widths for the 6 layers"));
     assert!(with(&[], Some(1_000)).unwrap_err().unwrap().contains("more than the 1000 given"));

@@ -111,7 +111,12 @@ fn search(catalog: &mut Catalog, file: Option<usize>, progress: &mut Progress) -
     let mut complaint = None;
     let mut misfit = None;
     for level in [Evidence::Chosen, Evidence::Name, Evidence::PartOfName, Evidence::Shape, Evidence::Position] {
-        let mut valid = Vec::new();
+        let (mut valid, mut of_tokens) = (Vec::new(), Vec::new());
+        let is_of_tokens = |entry: &Entry| {
+            let has_tokens = |shape: &[u64]| shape.windows(3).any(|axes| axes[..2] == entry.array.shape);
+            entry.array.element.is_whole()
+                && layers.iter().any(|&layer| has_tokens(&catalog.entries[layer].array.shape))
+        };
         for &index in candidates.iter().filter(|&&i| evidence(&catalog.entries[i]) == level) {
             let entry = &catalog.entries[index];
             let is_whole_file = contents[entry.file] == 1
@@ -132,12 +137,17 @@ fn search(catalog: &mut Catalog, file: Option<usize>, progress: &mut Progress) -
                         && !fits(entry)
                         && entry.hint == Some(Hint::Labels)
                         && level != Evidence::Chosen => {}
+                Err(LabelFlaw::NotOneHot) if level == Evidence::Name && file.is_none() && is_of_tokens(entry) => {
+                    of_tokens.push(index)
+                }
                 Err(flaw) if meant => {
                     complaint = complaint.or(Some(Error::Labels { array: catalog.describe(entry), flaw }))
                 }
                 _ => {}
             }
         }
+        // A language model's dump has them, and serves the controller all the same.
+        of_tokens.into_iter().for_each(|index| catalog.leave_out(index, "it labels each token, not each example"));
         // A short list such as `classes` names the classes.
         let names_classes = misfit.as_ref().filter(|misfit| level == Evidence::Name && misfit.cells.all_different());
         if let Some(names) = names_classes.map(|misfit| misfit.entry) {

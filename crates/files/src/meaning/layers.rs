@@ -3,7 +3,7 @@
 use super::catalog::{Catalog, Entry, spoken_shape};
 use super::gather::leaf;
 use super::layout;
-use super::rows::chosen_stack;
+use super::rows::{chosen_stack, stack_rows};
 use super::stacking::Stacking;
 use crate::array::{Array, Data};
 use crate::dataset::Layer;
@@ -36,10 +36,10 @@ pub fn draft(catalog: &mut Catalog, rows: Option<u64>, progress: &mut Progress) 
     let mut orders = plans.iter().filter(|plan| plan.axes.len() > 2).filter_map(|plan| plan.layout);
     let shared = orders.next().filter(|&first| orders.all(|layout| layout == first));
     plans.iter_mut().filter(|plan| plan.axes.len() > 2).for_each(|plan| plan.layout = plan.layout.or(shared));
-    ask(catalog, &plans);
+    let unlabelled = catalog.with_role(Role::Labels).is_empty();
+    ask(catalog, &plans, unlabelled);
 
     report_unused_masks(catalog, &plans);
-    let unlabelled = catalog.with_role(Role::Labels).is_empty();
     let mut drafts = Vec::new();
     for plan in plans {
         drafts.extend(plan.finish(catalog, &names, unlabelled, progress)?);
@@ -147,8 +147,11 @@ impl Plan {
     }
 
     /// The layouts among which the user must choose, if any.
-    fn open_layouts(&self, entry: &Entry) -> Vec<Layout> {
-        let unsure_of_stack = self.stacking.either_way && chosen_stack(entry).is_none();
+    fn open_layouts(&self, entry: &Entry, unlabelled: bool) -> Vec<Layout> {
+        // Without labels, nothing says that the first axis counts the examples.
+        let looks_stacked = unlabelled && self.layout.is_none() && stack_rows(entry) > Some(entry.array.rows());
+        let unsure_of_stack =
+            (self.stacking.either_way || looks_stacked && !self.stacking.is_stack) && chosen_stack(entry).is_none();
         let mut layouts = self.layout.map_or_else(|| layout::possible(&self.axes).to_vec(), |layout| vec![layout]);
         layouts.extend(unsure_of_stack.then_some(Layout::Stack));
         layouts.retain(|_| unsure_of_stack || self.layout.is_none());
@@ -216,10 +219,10 @@ impl Plan {
 }
 
 /// One question for all the arrays, if its answer would touch no other; else one for each.
-fn ask(catalog: &mut Catalog, plans: &[Plan]) {
+fn ask(catalog: &mut Catalog, plans: &[Plan], unlabelled: bool) {
     let mut groups: Vec<(Vec<Layout>, Vec<&Plan>)> = Vec::new();
     for plan in plans {
-        let layouts = plan.open_layouts(&catalog.entries[plan.entry]);
+        let layouts = plan.open_layouts(&catalog.entries[plan.entry], unlabelled);
         match groups.iter_mut().find(|(others, _)| *others == layouts) {
             Some((_, alike)) => alike.push(plan),
             None if layouts.len() > 1 => groups.push((layouts, vec![plan])),

@@ -7,6 +7,7 @@ use crate::array::{Array, Data};
 use crate::error::Error;
 use crate::formats::Origin;
 use crate::limits;
+use crate::names::Hint;
 use eulerscope_types::{Layout, Role, counted};
 use indexmap::IndexMap;
 
@@ -45,15 +46,27 @@ pub fn chosen_stack(entry: &Entry) -> Option<bool> {
     entry.chosen.layouts.iter().rfind(|(layout, _)| applies(*layout)).map(|&(layout, _)| layout == Layout::Stack)
 }
 
+/// Without labels, a mask or the layers' names may still show that the second axis counts the examples.
+fn shows_stack(entry: &Entry, witnesses: &[&Entry]) -> bool {
+    let Array { shape, .. } = &entry.array;
+    let shows = |other: &&Entry| match other.role {
+        Role::Mask => other.array.rows() == shape[1] && shape[0] != shape[1] && shape.contains(&other.array.row_len()),
+        _ => other.is_column() && other.array.rows() == shape[0] && shape[0] < shape[1],
+    };
+    shape.len() > 2 && witnesses.iter().any(shows)
+}
+
 /// Finds the number of rows, and leaves out the arrays that lack it. There is none when each file is a class.
 pub fn settle_rows(catalog: &mut Catalog, labelling: Labelling, labels: Option<&Found>) -> Result<Option<u64>, Error> {
     if labelling == Labelling::ClassPerFile {
         return Ok(None);
     }
     let layers = catalog.with_role(Role::Layer);
+    let is_witness = |entry: &&Entry| entry.role == Role::Mask || entry.hint == Some(Hint::LayerNames);
+    let witnesses: Vec<&Entry> = catalog.entries.iter().filter(is_witness).collect();
     let mut votes = IndexMap::<u64, u64>::new();
     for entry in layers.iter().map(|&i| &catalog.entries[i]) {
-        let is_stack = chosen_stack(entry).unwrap_or(entry.array.rows() == 1);
+        let is_stack = chosen_stack(entry).unwrap_or_else(|| entry.array.rows() == 1 || shows_stack(entry, &witnesses));
         *votes.entry(stack_rows(entry).filter(|_| is_stack).unwrap_or(entry.array.rows())).or_default() += 1;
     }
     let usual = votes.iter().max_by_key(|&(rows, votes)| (votes, rows)).map_or(0, |(&rows, _)| rows);

@@ -244,3 +244,24 @@ fn tokens_before_the_examples_are_a_question_where_a_mask_fits_them() {
     assert_eq!(values(&open(&inputs, &[by_name]), 0)[0], [12.5, 13.5]);
     assert_eq!(open(&inputs, &[layout(Layout::Tokens)]).reading().layers.len(), 3);
 }
+
+#[test]
+fn a_stack_without_labels_is_shown_by_its_mask_or_names_or_else_offered() {
+    let hidden = || ("hidden", ramp(&[2, ROWS, 3, 4]));
+    let mask = ("attention_mask", whole(&[ROWS, 3], &[1, 1, 0].repeat(ROWS)));
+    for witness in [mask, ("layer_names", texts(&["in", "out"]))] {
+        let data = open(&[archive("dump.npz", &[hidden(), witness])], &[]);
+        assert_eq!((data.reading().layers.len(), data.reading().rows), (2, ROWS));
+    }
+    let alone = [archive("dump.npz", &[hidden()])];
+    let layers = |choice| open(&alone, &[choice]).reading().layers.len();
+    assert_eq!(answers(&open(&alone, &[])).into_iter().map(layers).collect::<Vec<_>>(), [1, 1, 2]);
+}
+
+#[test]
+fn labels_of_tokens_are_left_out() {
+    let arrays = [("hidden", ramp(&[ROWS, 3, 2])), ("labels", whole(&[ROWS, 3], &[7, 2, -100].repeat(ROWS)))];
+    let data = open(&[archive("dump.npz", &arrays)], &[]);
+    assert_eq!((layer_names(&data), data.labels()), (vec!["hidden"], None));
+    assert_noted(&data, "it labels each token");
+}

@@ -16,10 +16,11 @@ pub fn finding(check: &ControllerCheck) -> String {
     };
     let (Simplification { com, target, dominant, .. }, names) = (simplification, &check.layers);
     let measured = match decision.reason {
+        Reason::NoDrop if names.len() < 2 => "There is only one layer.".into(),
         Reason::NoDrop => "The data does not simplify from layer to layer.".into(),
         Reason::ConstantLayer => format!("{} is constant.", layer_name(names, decision.layer)),
         _ => format!(
-            "The network simplifies its data {}, most in {} (COM {com:.2}, target {target:.2}).",
+            "The network simplifies its data {}, most in {} (centre of mass {com:.2}, target {target:.2}).",
             if com < target { "early" } else { "late" },
             layer_name(names, *dominant)
         ),
@@ -55,7 +56,10 @@ pub fn reason_sentence(decision: &Decision, simplification: &Simplification, nam
         Reason::Early => format!("{early}: that is where more capacity should go."),
         Reason::OverBudget => format!("{early}. Growth there would pass the budget, whatever is pruned after it."),
         Reason::CannotGrow => format!("{early}, which cannot grow in that way."),
-        Reason::NoDrop if names.len() < 2 => "A drop lies between two layers, and there is only one.".into(),
+        Reason::NoDrop if names.len() < 2 => {
+            "A drop lies between two layers, and there is only one. If it is a stack of them, say so in its layout."
+                .into()
+        }
         Reason::NoDrop => "B never falls below its first value, so no layer stands out.".into(),
         Reason::ConstantLayer => {
             format!("All the points of {layer} coincide. That is a fault to look into, which capacity will not mend.")
@@ -103,17 +107,17 @@ pub fn stability_sentence(advice: &Advice, names: &[String]) -> Option<String> {
     let count = |agrees: &dyn Fn(&&Resampled) -> bool| advice.resampled.iter().filter(agrees).count();
     let same_layer = count(&|other| other.dominant == dominant);
     let same_action = count(&|other| other.action == advice.decision.action);
+    let layer = dominant.map_or("There is no drop".into(), |_| format!("ℓ* is {}", layer_name(names, dominant)));
     let warning = match [same_action, same_layer].map(|same| 5 * same < 4 * all) {
         [true, _] => " So the action rests on which points were drawn.",
         [false, true] => " So the choice of layer rests on which points were drawn.",
         _ => "",
     };
     Some(format!(
-        "Over {} of {} points, COM runs from {low:.2} to {high:.2}; ℓ* is {} in {same_layer}, and the action the same \
-         in {same_action}.{warning}",
+        "Over {} of {} points, COM runs from {low:.2} to {high:.2}. {layer} in {same_layer} of them, and the action is \
+         the same in {same_action}.{warning}",
         counted(all, "resample"),
         grouped(advice.resampled_points as u64),
-        layer_name(names, dominant),
     ))
 }
 
@@ -144,7 +148,7 @@ pub fn caveats(advice: &Advice, names: &[String]) -> Vec<String> {
     let counting = (!counts.is_empty())
         .then(|| format!("Parameters are estimated from the widths, taking {}.", counts.join(", and ")));
     let points = format!(
-        "{what}. Each layer gave {} points, and the first, {}, stands for the input.",
+        "{what}. Each layer gave {} points, and layer 0, before any drop, is {}.",
         grouped(advice.points as u64),
         layer_name(names, Some(0))
     );

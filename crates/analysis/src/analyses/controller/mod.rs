@@ -71,6 +71,7 @@ impl Session {
         notes: &mut Vec<Note>,
         parts: &Parts,
     ) -> Result<Measured, Error> {
+        network::check_widths(layers.len(), &settings.widths)?;
         let rows = self.examples(layers[0], notes, &parts.next(0.0))?;
         let extents: Vec<_> = layers.iter().map(|&layer| self.extent(layer, &rows, &parts.next(0.0))).try_collect()?;
         // Betti numbers grow with the points, so every layer gets as many as the smallest can give.

@@ -18,15 +18,22 @@ pub fn evident_kind(reading: &Reading, layer: usize) -> LayerKind {
     }
 }
 
-pub fn shape(layers: &[MeasuredLayer], classes: usize, settings: &ControllerSettings) -> Result<Architecture, Error> {
-    let (given, depth) = (&settings.widths, layers.len() - 1);
-    if given.len() > 1 && given.len() != depth {
-        return Err(Error::Refused(format!(
-            "There are {} widths for the {} after the first. Give one for each, or one for all.",
-            given.len(),
-            counted(depth, "layer")
-        )));
+/// Refuses a wrong number of widths before anything is measured.
+pub fn check_widths(layers: usize, given: &[usize]) -> Result<(), Error> {
+    if given.len() <= 1 || (layers - 1..=layers).contains(&given.len()) {
+        return Ok(());
     }
+    Err(Error::Refused(format!(
+        "There are {} widths for the {} after the first. Give one for each, or one for all.",
+        given.len(),
+        counted(layers - 1, "layer")
+    )))
+}
+
+pub fn shape(layers: &[MeasuredLayer], classes: usize, settings: &ControllerSettings) -> Result<Architecture, Error> {
+    let depth = layers.len() - 1;
+    // The input's width is its features, whatever is said.
+    let given = &settings.widths[settings.widths.len().saturating_sub(depth)..];
     let link = |(place, &MeasuredLayer { kind, features, .. }): (usize, &MeasuredLayer)| {
         let usual = if kind == LayerKind::Transformer { FEED_FORWARD * features } else { features };
         let width = place.checked_sub(1).map(|after| *given.get(after).or(given.first()).unwrap_or(&usual));
