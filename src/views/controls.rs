@@ -116,6 +116,19 @@ pub fn LayerHeading(app: App) -> impl IntoView {
     }
 }
 
+pub fn number_table(headings: &[&'static str], rows: AnyView) -> AnyView {
+    let headings = headings.iter().map(|&heading| view! { <th scope="col">{heading}</th> }).collect_view();
+    view! {
+        <table class="numbers">
+            <thead>
+                <tr>{headings}</tr>
+            </thead>
+            <tbody>{rows}</tbody>
+        </table>
+    }
+    .into_any()
+}
+
 /// A folded section whose body is built only while it is open.
 pub fn folded(summary: impl IntoView + 'static, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     let (open, details) = (RwSignal::new(false), NodeRef::<Details>::new());
