@@ -1,0 +1,5 @@
+mod command;
+mod damage;
+mod replay;
+mod support;
+mod tampering;
