@@ -44,7 +44,7 @@ impl App {
         let (classes, [of_pairs, of_triples]) =
             (self.chosen_classes.get(), [self.pair_settings, self.triple_settings].map(|settings| settings.get()));
         let is_current = |task: &Task| match task {
-            Task::Controller(request) => self.controller.read().settings == request.settings,
+            Task::Controller(request) => *request == self.controller_request(),
             Task::Redraws(request) => request.settings == of_pairs,
             Task::Spectrum(request) => {
                 of_triples == Settings { relabelings: of_triples.relabelings, ..request.settings.clone() }

@@ -9,7 +9,7 @@ use crate::progress::Terminal;
 use anyhow::{Result, bail};
 use eulerscope_analysis::Session;
 use eulerscope_types::{
-    LayerInfo, LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task,
+    LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task,
 };
 use serde::Serialize;
 use std::io;
@@ -56,7 +56,7 @@ impl Work {
         let Opened { session, files, .. } = opened;
         let reading = session.reading();
         let request = SeriesRequest {
-            layers: chosen_layers(&common.layer, reading),
+            layers: reading.layers_named(&common.layer),
             classes: chosen_classes(&common.classes, reading),
             settings,
         };
@@ -133,19 +133,6 @@ impl Work {
         self.show(|| output::lines(key))?;
         written
     }
-}
-
-/// A name within the checkpoints stands for that layer in each of them. Unknown names are left for the analysis to
-/// refuse.
-pub fn chosen_layers(names: &[String], reading: &Reading) -> Vec<String> {
-    let those = |wanted: &dyn Fn(&LayerInfo) -> bool| -> Vec<String> {
-        reading.layers.iter().filter(|layer| wanted(layer)).map(|layer| layer.name.clone()).collect()
-    };
-    let meant = |name: &String| match those(&|layer| layer.name == *name || layer.short_name() == name) {
-        found if found.is_empty() => vec![name.clone()],
-        found => found,
-    };
-    if names.is_empty() { those(&|_| true) } else { names.iter().flat_map(meant).collect() }
 }
 
 /// A value that is a class's whole name is not split at its commas.

@@ -7,7 +7,7 @@ use crate::runner::Runner;
 use crate::watch::{Meter, on_pool};
 use crate::{Error, Session, Watch};
 use eulerscope_core::{pca, sample};
-use eulerscope_types::{FOLD_SIZES, Note, Reading, Settings, Stage};
+use eulerscope_types::{FOLD_SIZES, Note, POINTS, Reading, Sample, Settings, Stage};
 
 /// The effective rank of a layer with more features than this is taken from this many rows.
 const WIDE: usize = 2_000;
@@ -20,6 +20,17 @@ pub struct Draw<'a> {
     pub settings: &'a Settings,
     /// Folds take more rows than a test.
     pub for_folds: bool,
+}
+
+impl Draw<'_> {
+    /// The most rows of one class.
+    pub fn most_rows(&self) -> usize {
+        match self.settings {
+            Settings { folds, points, .. } if self.for_folds => folds * points.min(FOLD_SIZES.end()),
+            Settings { sample: Sample::All, .. } => *POINTS.end(),
+            Settings { points, .. } => *points,
+        }
+    }
 }
 
 /// Is given the drawn classes, what their jobs run on, and the jobs that have finished before.
@@ -80,7 +91,7 @@ impl Data for Session {
         let Draw { layer: index, places, settings, for_folds } = draw;
         let layer = Layer::open((&self.dataset, &mut self.survey), index, settings, notes, watch)?;
         let drawn = if for_folds {
-            let most = settings.folds * settings.points.min(*FOLD_SIZES.end());
+            let most = draw.most_rows();
             let mut drawn = layer.draw(places, most);
             drawn.iter_mut().for_each(|class| class.rows.truncate(most));
             drawn

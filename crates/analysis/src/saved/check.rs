@@ -123,7 +123,10 @@ fn section(section: &Section, reading: &Reading) -> Outcome {
             known(&request.layer).and(chosen(classes::FOR_PAIRS))?;
             require(cells.iter().map(|cell| (cell.points, cell.dims)).eq(grid), "its cells are not those of a sweep")
         }
-        Section::Controller { .. } | Section::Lab(_) => Ok(()),
+        Section::Controller { request, report } => {
+            request.layers.iter().try_for_each(known).and(request.settings.check()).and(report.check())
+        }
+        Section::Lab(_) => Ok(()),
     }
 }
 

@@ -50,7 +50,7 @@ impl Data for Stored<'_> {
         let class = |&place: &usize| {
             let name = self.reading.classes[place].name.clone();
             let count = sampled.classes.iter().find(|class| class.name == name).ok_or_else(lacking)?.rows;
-            Ok(Drawn { place, name, rows: (0..count).collect() })
+            Ok(Drawn { place, name, rows: (0..count.min(draw.most_rows())).collect() })
         };
         let drawn: Vec<Drawn> = draw.places.iter().map(class).collect::<Result<_, Error>>()?;
         let by_subject = sampled.clouds.iter().map(|held| (&held.subject, held)).collect();

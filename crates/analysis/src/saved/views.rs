@@ -5,6 +5,10 @@ use eulerscope_types::{Reading, Section, Settings, Tab, View};
 /// `base`, changed so that the page asks for this section.
 pub fn showing(section: &Section, reading: &Reading, base: &View) -> View {
     let mut view = base.clone();
+    match section {
+        Section::Controller { request, .. } => request.show_in(&mut view),
+        _ => {}
+    }
     let (selection, task) = (&mut view.selection, section.task());
     view.tab = match section {
         Section::Pairs { request, .. } | Section::Redraws { request, .. } | Section::Stability { request, .. } => {
