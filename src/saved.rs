@@ -4,8 +4,8 @@ use crate::analysing::WRONG_REPLY;
 use crate::state::App;
 use crate::{download, message_of};
 use eulerscope_types::{
-    Analysis, Contents, Dataset, Entry, Reply, SAVED_EXTENSION, SavedInfo, SavedReply, SavedTask, Settings, Task,
-    Verification, View,
+    Analysis, Contents, Dataset, Entry, NOT_SAVED, Reply, SAVED_EXTENSION, SavedInfo, SavedReply, SavedTask, Settings,
+    Task, Verification, View,
 };
 use leptos::prelude::*;
 
@@ -55,9 +55,14 @@ impl App {
         if self.loaded.read().dataset == dataset {
             entries.extend(tasks.iter().map(|task| (Entry::Answer(task.clone().into()), is_current(task))));
         }
-        let run = self.lab.record().map(|record| Entry::Lab(record.into()));
-        let run = run.filter(|run| entries.iter().all(|(entry, _)| entry != run));
-        entries.extend(run.map(|run| (run, true)));
+        // The lab's record grows from that of the saved result, and then takes its place.
+        if let Some(record) = self.lab.record() {
+            entries.retain(|(entry, _)| match entry {
+                Entry::Lab(earlier) => !earlier.reports.iter().all(|report| record.reports.contains(report)),
+                Entry::Answer(_) => true,
+            });
+            entries.push((Entry::Lab(record.into()), true));
+        }
         entries
     }
 
@@ -108,8 +113,16 @@ impl App {
     /// Whether the saved result has the answer, and the page is free to take it.
     pub fn can_replay(self, task: &Task) -> bool {
         !self.is_busy()
-            && self.failure.read().is_none()
+            && self.failure.read().as_ref().is_none_or(|failure| failure.contains(NOT_SAVED))
             && self.saved_info(|info| info.answered.contains(task)) == Some(true)
+    }
+
+    /// Where nothing can be computed, a tab opens on what the saved result has for it.
+    pub fn show_saved_part_of_tab(self) {
+        let held = |info: &SavedInfo| self.view().nearest_of(info.entries.iter().map(|(_, view)| view.clone()));
+        if let Some(view) = untrack(|| self.saved_info(|info| held(info).filter(|_| !info.has_sources()))?) {
+            self.go_to(view);
+        }
     }
 
     /// Shows a section of the saved result.

@@ -76,7 +76,8 @@ test('the version-1 result shows every section without its sources, and verifies
   await page.waitForSelector('[data-table^=sweep]');
   await page.waitForSelector('[data-spread]');
 
-  assert.equal(await goTo(page, 'Depth through'), 'done');
+  // Its classes are not those of the pairs, and the tab finds them.
+  assert.equal(await showView(page, 'Depth'), 'done');
   assert.equal((await numbers(page, 'changes'))['ant,bee'].p, saved.depth.depth.steps[0].tests[0].p);
   assert.equal(await goTo(page, 'Change from'), 'done');
   assert.equal((await numbers(page, 'changes'))['ant,bee'].Change, saved.compare.comparisons[0].tests[0].difference);

@@ -8,9 +8,7 @@ use crate::output::{self, printable};
 use crate::progress::Terminal;
 use anyhow::{Result, bail};
 use eulerscope_analysis::Session;
-use eulerscope_types::{
-    LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task,
-};
+use eulerscope_types::{LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task};
 use serde::Serialize;
 use std::io;
 use std::path::PathBuf;

@@ -2,11 +2,13 @@
 
 use crate::{
     Choice, CompareRequest, Comparison, ControllerReport, ControllerRequest, Depth, Evidence, LabRecord, LayerReport,
-    LayerRequest, NullFloor, Reading, SeriesRequest, Settings, Spectrum, Spread, SweepCell, Task, View, counted,
+    LayerRequest, NullFloor, Reading, SeriesRequest, Settings, Spectrum, Spread, SweepCell, Tab, Task, View, counted,
 };
 use serde::{Deserialize, Serialize};
 
 pub const SAVED_EXTENSION: &str = ".eulerscope";
+/// Part of the refusal of a task that a saved result cannot answer without its sources.
+pub const NOT_SAVED: &str = "the saved result does not hold this";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
@@ -156,6 +158,26 @@ impl SavedInfo {
     }
 }
 
+impl View {
+    /// If this view asks for none of what the `held` views show in its tab, the one of them to show in its place.
+    pub fn nearest_of(&self, held: impl Iterator<Item = Self>) -> Option<Self> {
+        let in_tab: Vec<Self> = held.filter(|other| other.tab == self.tab).collect();
+        let same_layer = |other: &Self| other.selection.layer == self.selection.layer;
+        let same_classes = |other: &Self| other.selection.classes == self.selection.classes;
+        let asks_for = |other: &Self| match self.tab {
+            Tab::Pairs => other.settings == self.settings && same_classes(other) && same_layer(other),
+            Tab::Triples => other.triple_settings == self.triple_settings && same_classes(other) && same_layer(other),
+            Tab::Depth | Tab::Training => other.settings == self.settings && same_classes(other),
+            Tab::Controller => {
+                (&other.controller.layers, &other.controller.settings)
+                    == (&self.controller.layers, &self.controller.settings)
+            }
+            Tab::Lab | Tab::Learn => true,
+        };
+        if in_tab.iter().any(asks_for) { None } else { in_tab.into_iter().max_by_key(same_layer) }
+    }
+}
+
 /// Names a section to a worker that may never have seen it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
@@ -242,7 +264,7 @@ pub enum Basis {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
-    /// A path within the section, such as `report.tests[cat, dog].quotient`.
+    /// A path within the section, such as `pairs.report.tests[cat, dog].quotient`.
     pub place: String,
     pub saved: String,
     pub recomputed: String,

@@ -25,6 +25,7 @@ pub fn SavedBanner(app: App) -> impl IntoView {
             file.get().and_then(|_| untrack(|| app.saved_info(|info| info.entries.iter().rev().find_map(run)))?);
         last_run.into_iter().for_each(|record| app.lab.show(record));
     });
+    Effect::watch(move || app.tab.track(), move |(), _, _| app.show_saved_part_of_tab(), false);
     let info = Memo::new(move |_| app.saved_info(SavedInfo::clone));
     move || info.get().map(|info| banner(app, info))
 }

@@ -126,7 +126,7 @@ fn section(section: &Section, reading: &Reading) -> Outcome {
         Section::Controller { request, report } => {
             request.layers.iter().try_for_each(known).and(request.settings.check()).and(report.check())
         }
-        Section::Lab(_) => Ok(()),
+        Section::Lab(record) => record.check(),
     }
 }
 

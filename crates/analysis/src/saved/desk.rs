@@ -5,8 +5,8 @@ use crate::classes::listed;
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch};
 use eulerscope_types::{
-    Analysis, Choice, Contents, Entry, MadeFile, Reading, Reply, SavedInfo, SavedReply, SavedTask, Section, SourceFile,
-    SourceState, Task, Verification,
+    Analysis, Choice, Contents, Entry, MadeFile, NOT_SAVED, Reading, Reply, SavedInfo, SavedReply, SavedTask, Section,
+    SourceFile, SourceState, Task, Verification, View,
 };
 
 /// Past this many, the section that finished longest ago is computed again if it is to be saved.
@@ -130,8 +130,7 @@ impl Desk {
             Error::Refused(match wanted.map(|source| &source.name).collect::<Vec<_>>() {
                 names if names.is_empty() => "No data is loaded.".into(),
                 names => format!(
-                    "{title}: the saved result does not hold this, for these classes and settings. To compute it, \
-                     drop {}.",
+                    "{title}: {NOT_SAVED}, for these classes and settings. To compute it, drop {}.",
                     listed(names.into_iter())
                 ),
             })
@@ -164,14 +163,10 @@ impl Desk {
         }
         // A file opens on a view that it can fill.
         let Analysis { reading, view, sections, .. } = &mut saved.analysis;
-        let fills = |section: &Section| {
-            let shown = showing(section, reading, view);
-            (shown.tab, &shown.settings, &shown.triple_settings, &shown.selection.classes)
-                == (view.tab, &view.settings, &view.triple_settings, &view.selection.classes)
-                && (!view.tab.has_family() || shown.selection.layer == view.selection.layer)
-        };
-        if let Some(first) = sections.first().filter(|_| !sections.iter().any(fills)) {
-            *view = showing(first, reading, view);
+        let held: Vec<View> = sections.iter().map(|section| showing(section, reading, view)).collect();
+        let other_tab = held.first().filter(|_| held.iter().all(|other| other.tab != view.tab)).cloned();
+        if let Some(other) = other_tab.or_else(|| view.nearest_of(held.into_iter())) {
+            *view = other;
         }
         Ok(saved)
     }

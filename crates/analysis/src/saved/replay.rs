@@ -21,7 +21,10 @@ pub fn announce(section: &Section, watch: &dyn Watch) {
         }
         Section::Compare { comparisons, .. } => steps(comparisons),
         Section::Stability { cells, .. } => cells.iter().for_each(|cell| watch.emit(Event::Swept(cell.clone()))),
-        Section::Spectrum { .. } | Section::Redraws { .. } | Section::Controller { .. } | Section::Lab(_) => {}
+        Section::Controller { report, .. } => {
+            report.checks.iter().for_each(|check| watch.emit(Event::Checked(check.clone().into())));
+        }
+        Section::Spectrum { .. } | Section::Redraws { .. } | Section::Lab(_) => {}
     }
 }
 

@@ -1,12 +1,13 @@
 //! Where in the page each section is shown.
 
-use eulerscope_types::{Reading, Section, Settings, Tab, View};
+use eulerscope_types::{DEFAULT_CLASSES, Reading, Section, Settings, Tab, View};
 
 /// `base`, changed so that the page asks for this section.
 pub fn showing(section: &Section, reading: &Reading, base: &View) -> View {
     let mut view = base.clone();
     match section {
         Section::Controller { request, .. } => request.show_in(&mut view),
+        Section::Lab(record) => record.show_in(&mut view),
         _ => {}
     }
     let (selection, task) = (&mut view.selection, section.task());
@@ -37,14 +38,15 @@ pub fn showing(section: &Section, reading: &Reading, base: &View) -> View {
         Section::Lab(_) => Tab::Lab,
     };
     let Some((classes, settings)) = task.as_ref().and_then(|task| task.terms()) else { return view };
-    let is_compared = |class: &String| selection.classes.as_ref().is_none_or(|compared| compared.contains(class));
+    let is_compared = |class: &String| match &selection.classes {
+        Some(compared) => compared.contains(class),
+        None => classes.is_none() || reading.classes.len() <= DEFAULT_CLASSES,
+    };
     // These two are of some of the compared classes, which may stay as they are.
     match section {
         Section::Spectrum { spectrum, .. } => {
             let Settings { relabelings, .. } = view.triple_settings;
-            if !(spectrum.classes.iter().all(is_compared)
-                && view.triple_settings == Settings { relabelings, ..settings.clone() })
-            {
+            if !spectrum.classes.iter().all(is_compared) {
                 selection.classes.clone_from(classes);
             }
             selection.spectrum_classes = Some(spectrum.classes.clone());

@@ -61,9 +61,15 @@ fn version_1_opens_whole_and_verifies_with_and_without_its_sources() {
 
     let whole = folder.json("verify version_1.eulerscope run --threads 1", 0);
     assert_eq!(each(&whole["sources"], "state"), json!(["matches", "matches"]));
-    assert_eq!(each(&whole["sections"], "basis").as_array().unwrap().iter().filter(|&basis| basis == "sources").count(), 10);
+    assert_eq!(
+        each(&whole["sections"], "basis").as_array().unwrap().iter().filter(|&basis| basis == "sources").count(),
+        10
+    );
     let (_, text, _) = folder.run("verify version_1.eulerscope");
-    assert!(text.starts_with("Verified") && text.contains("Not checked") && text.contains("no more than that"), "{text}");
+    assert!(
+        text.starts_with("Verified") && text.contains("Not checked") && text.contains("no more than that"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -98,7 +104,8 @@ fn a_class_is_stored_once_however_many_clouds_hold_it() {
 #[test]
 fn unusual_settings_and_layers_verify_too() {
     let folder = Folder::new();
-    let rows = (0..90).map(|row| format!("{}e200,{}e200,{}\n", row * 37 % 91, row * 11 % 23, if row == 0 { 2 } else { row % 2 }));
+    let rows = (0..90)
+        .map(|row| format!("{}e200,{}e200,{}\n", row * 37 % 91, row * 11 % 23, if row == 0 { 2 } else { row % 2 }));
     fs::write(folder.path("vast.csv"), format!("a,b,label\n{}", rows.collect::<String>())).unwrap();
     let lines = [
         "pairs vast.csv --relabelings 9 --sample all",
@@ -159,7 +166,8 @@ fn a_changed_verdict_fails_and_is_named() {
     let changed = Unpacked::only("pairs").with("/analysis/sections/0/pairs/report/tests/1/verdict", json!("excess"));
     fs::write(folder.path("a.eulerscope"), changed.bytes()).unwrap();
     let found = folder.json("verify a.eulerscope", 1);
-    let expected = json!([{"place": "report.tests[ant, cat].verdict", "saved": "excess", "recomputed": "separated"}]);
+    let expected =
+        json!([{"place": "pairs.report.tests[ant, cat].verdict", "saved": "excess", "recomputed": "separated"}]);
     assert_eq!((&found["passed"], &found["sections"][0]["differences"]), (&json!(false), &expected));
     let (status, text, _) = folder.run("verify a.eulerscope");
     assert!(status == 1 && text.starts_with("Failed") && text.contains("tests[ant, cat].verdict"), "{text}");

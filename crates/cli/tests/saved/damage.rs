@@ -4,6 +4,7 @@ use eulerscope_analysis::{Input, Source, saved::Desk};
 use eulerscope_core::random::Stream;
 use eulerscope_report::document;
 use serde_json::{Value, json};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 fn refusal(bytes: Vec<u8>) -> String {
@@ -60,7 +61,12 @@ fn a_cut_or_a_flipped_bit_is_refused_or_harmless() {
     for trial in 0..200 {
         let mut damaged = bytes.clone();
         // Half of them fall on the archive's own records.
-        let place = [stream.below(bytes.len()), stream.below(bytes.len()), stream.below(50), bytes.len() - 1 - stream.below(150)][trial % 4];
+        let place = [
+            stream.below(bytes.len()),
+            stream.below(bytes.len()),
+            stream.below(50),
+            bytes.len() - 1 - stream.below(150),
+        ][trial % 4];
         refusal(bytes[..place].into());
         damaged[place] ^= 1 << stream.below(8);
         assert!(Saved::read(&input(damaged)).ok().is_none_or(|saved| saved.to_bytes().unwrap() == whole), "at {place}");
@@ -72,7 +78,10 @@ fn mutate(value: &mut Value, stream: &mut Stream) -> String {
     let goes_on = stream.below(12) > 0;
     match value {
         Value::Object(fields) if !fields.is_empty() => {
-            let (key, field) = { let place = stream.below(fields.len()); fields.iter_mut().nth(place).unwrap() };
+            let (key, field) = {
+                let place = stream.below(fields.len());
+                fields.iter_mut().nth(place).unwrap()
+            };
             return format!("/{key}{}", mutate(field, stream));
         }
         Value::Array(items) if !items.is_empty() => match (goes_on, stream.below(items.len()), stream.below(3)) {
@@ -82,10 +91,14 @@ fn mutate(value: &mut Value, stream: &mut Stream) -> String {
             _ => items.clear(),
         },
         Value::Number(number) if !number.is_f64() => {
-            *value = json!([0, 1, 3, -1, 2_001, i32::MAX.into(), i32::MIN.into(), u32::MAX.into(), i64::MAX][stream.below(9)]);
+            *value = json!(
+                [0, 1, 3, -1, 2_001, i32::MAX.into(), i32::MIN.into(), u32::MAX.into(), i64::MAX][stream.below(9)]
+            );
         }
         Value::Number(_) | Value::Null => {
-            *value = json!([Some(0.0), Some(-1.0), Some(5e-324), Some(1e9), Some(f64::MAX), Some(f64::MIN), None][stream.below(7)]);
+            *value = json!(
+                [Some(0.0), Some(-1.0), Some(5e-324), Some(1e9), Some(f64::MAX), Some(f64::MIN), None][stream.below(7)]
+            );
         }
         Value::Bool(flag) => *flag ^= true,
         _ => *value = json!([Some(""), Some("bee"), Some("<b>\u{1b}"), None][stream.below(4)]),
@@ -96,21 +109,28 @@ fn mutate(value: &mut Value, stream: &mut Stream) -> String {
 #[test]
 fn a_mutated_result_is_refused_or_can_be_drawn_and_verified() {
     let trials = std::env::var("MUTATIONS").map_or(40, |count| count.parse().unwrap());
-    let (mut opened, mut refused) = (0, 0);
+    let (mut opened, mut refused, mut panics) = (0, 0, Vec::new());
     for kind in Unpacked::read(FIXTURE).kinds() {
         let (saved, mut stream) = (Unpacked::only(&kind), Stream::new(0, "mutations", &[&kind]));
         for trial in 0..trials {
-            let (mut mutated, within) = (saved.clone(), ["/analysis/sections/0", "/analysis/sections/0", "/analysis/sections/0", ""][trial % 4]);
-            println!("{kind}: {}", mutate(mutated.document.pointer_mut(within).unwrap(), &mut stream));
+            let (mut mutated, within) = (
+                saved.clone(),
+                ["/analysis/sections/0", "/analysis/sections/0", "/analysis/sections/0", ""][trial % 4],
+            );
+            let change = mutate(mutated.document.pointer_mut(within).unwrap(), &mut stream);
             let input = input(mutated.bytes());
             let Ok(saved) = Saved::read(&input) else {
                 refused += 1;
                 continue;
             };
-            drop(document::html(&saved.analysis));
-            Desk::of_saved(&input, &[], &Events::default()).unwrap().verify(&Events::default()).unwrap();
+            let uses = || {
+                drop(document::html(&saved.analysis));
+                Desk::of_saved(&input, &[], &Events::default()).unwrap().verify(&Events::default()).unwrap();
+            };
+            panics.extend(catch_unwind(AssertUnwindSafe(uses)).is_err().then_some(change));
             opened += 1;
         }
     }
+    assert!(panics.is_empty(), "{panics:#?}");
     assert!(opened > trials && refused > trials, "{opened} opened, and {refused} were refused");
 }

@@ -48,7 +48,11 @@ fn what_it_lacks_is_refused_until_the_sources_come_and_is_then_added() {
 
     let together = [sources(), vec![only_pairs]].concat();
     assert!(Desk::open(&together, &[Choice::ClassPerFile], &Events::default()).is_err());
-    let bytes = written(&mut opened(&together).0, vec![info.entries[0].0.clone(), Entry::Answer(task.clone().into())], info.view);
+    let bytes = written(
+        &mut opened(&together).0,
+        vec![info.entries[0].0.clone(), Entry::Answer(task.clone().into())],
+        info.view,
+    );
     let (mut again, info) = opened(&[input(bytes)]);
     assert_eq!(info.unwrap().answered[1], task);
     assert!(again.verify(&Events::default()).unwrap().passed);

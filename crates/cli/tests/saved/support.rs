@@ -28,7 +28,9 @@ pub fn input(bytes: Vec<u8>) -> Input {
 }
 
 pub fn sources() -> Vec<Input> {
-    ["run/epoch_1.npz", "run/epoch_2.npz"].map(|name| Input::from_path(format!("{FOLDER}/{name}"), name).unwrap()).into()
+    ["run/epoch_1.npz", "run/epoch_2.npz"]
+        .map(|name| Input::from_path(format!("{FOLDER}/{name}"), name).unwrap())
+        .into()
 }
 
 /// A saved result as another program sees it.
@@ -82,8 +84,11 @@ impl Unpacked {
 
     pub fn bytes(&self) -> Vec<u8> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in [("eulerscope.json", self.document.to_string().as_bytes()), ("coordinates.npy", &self.npy)] {
-            archive.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
+        for (name, bytes) in [("eulerscope.json", self.document.to_string().as_bytes()), ("coordinates.npy", &self.npy)]
+        {
+            archive
+                .start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+                .unwrap();
             archive.write_all(bytes).unwrap();
         }
         archive.finish().unwrap().into_inner()

@@ -90,7 +90,13 @@ fn a_changed_cloud_fails() {
 #[test]
 fn changed_settings_fail() {
     let saved = Unpacked::only("pairs");
-    let changes = [("seed", json!(1)), ("fdr", json!(0.01)), ("dims", json!(1)), ("points", json!(19)), ("projection", json!("layer"))];
+    let changes = [
+        ("seed", json!(1)),
+        ("fdr", json!(0.01)),
+        ("dims", json!(1)),
+        ("points", json!(19)),
+        ("projection", json!("layer")),
+    ];
     for (setting, value) in changes {
         let changed = saved.with(&format!("/analysis/sections/0/pairs/request/settings/{setting}"), value);
         assert!(!changed.verify(&[]).unwrap().passed, "{setting}");
