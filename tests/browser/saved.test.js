@@ -58,11 +58,13 @@ async function save(page, root) {
   return path;
 }
 
+/** By its title or its place. */
 async function goTo(page, title) {
   const banner = page.locator('.saved-banner');
   const fold = banner.locator('details:not([open]) > summary', { hasText: 'sections' });
   if (await fold.count()) await fold.click();
-  await banner.getByRole('button', { name: title }).click();
+  const links = banner.locator('.saved-sections .link');
+  await (typeof title === 'number' ? links.nth(title) : links.filter({ hasText: title })).click();
   return settled(page);
 }
 
@@ -127,6 +129,30 @@ test('a damaged or newer result gets a message, and what was loaded stays', asyn
     assert.match(await page.getByRole('alert').innerText(), message);
     assert.match(await page.locator('.saved-banner').innerText(), /version_1\.eulerscope/);
   }
+});
+
+test('a mutated result is refused or shown, and never stops the page', async (t) => {
+  const page = await open(t);
+  let seed = 1;
+  const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
+  const states = new Set();
+  for (let trial = 0; trial < Number(process.env.MUTATIONS ?? 20); trial++) {
+    const mutate = ({ document }) => {
+      const { sections } = document.analysis;
+      let [holder, key] = [sections, trial % sections.length];
+      while (Object.keys(Object(holder[key])).length && typeof holder[key] === 'object' && below(12)) {
+        const keys = Object.keys(holder[key]).filter((name) => name !== 'request');
+        [holder, key] = [holder[key], keys[below(keys.length)]];
+      }
+      if (Array.isArray(holder[key])) holder[key].pop();
+      else holder[key] = [0, 0, -1, 5e-324, 1e9, 1e308, null][below(7)];
+    };
+    const state = await drop(page, [changed(mutate)]);
+    states.add(state);
+    if (state === 'error') assert.match(await page.getByRole('alert').first().innerText(), /is damaged/);
+    else await goTo(page, trial % 10);
+  }
+  assert.deepEqual([...states].sort(), ['done', 'error']);
 });
 
 test('the page saves, adds to what it saved, and the command verifies that', async (t) => {
