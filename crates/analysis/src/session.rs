@@ -2,7 +2,7 @@
 
 use crate::analyses::{Data, Measurements};
 use crate::cache::Cache;
-use crate::survey::Survey;
+use crate::survey::{Survey, skips_bad_rows};
 use crate::watch::{Meter, Watch};
 use crate::{Error, Input};
 use eulerscope_files::Dataset;
@@ -22,8 +22,7 @@ impl Session {
     pub fn open(inputs: &[Input], choices: &[Choice], watch: &dyn Watch) -> Result<Self, Error> {
         let meter = Meter::start(watch, Stage::Opening);
         let dataset = Dataset::open(inputs, choices, &mut |fraction| meter.reach(fraction))?;
-        let skip_bad_rows = choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_)));
-        let survey = Survey::new(skip_bad_rows == Some(&Choice::SkipBadRows(true)));
+        let survey = Survey::new(skips_bad_rows(choices));
         Ok(Self {
             dataset,
             survey,

@@ -7,7 +7,7 @@ use crate::repeats::Fingerprints;
 use crate::watch::Watch;
 use eulerscope_core::sample;
 use eulerscope_files::Dataset;
-use eulerscope_types::{Note, Sample, Settings};
+use eulerscope_types::{Choice, Note, Sample, Settings};
 use std::collections::HashMap;
 
 /// What is known of a data set's rows. Each layer is passed over once, when it is first needed.
@@ -15,6 +15,10 @@ pub struct Survey {
     pub skip_bad_rows: bool,
     censuses: HashMap<usize, Census>,
     repeats: Option<Vec<Vec<usize>>>,
+}
+
+pub fn skips_bad_rows(choices: &[Choice]) -> bool {
+    choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_))) == Some(&Choice::SkipBadRows(true))
 }
 
 impl Survey {

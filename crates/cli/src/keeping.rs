@@ -80,7 +80,8 @@ impl Keeper {
             replace(path, &bytes)?;
             terminal.clear();
             let (sections, size) = (counted(saved.analysis.sections.len(), "section"), file_size(bytes.len() as u64));
-            let clouds = if saved.analysis.sources.is_empty() { "" } else { ", with the projected clouds" };
+            let clouds =
+                if saved.clouds.iter().all(SectionClouds::is_empty) { "" } else { ", with the projected clouds" };
             eprintln!("{}", printable(&format!("{} holds {sections}{clouds} ({size}).", path.display())));
         }
         if let Some(path) = &self.flags.report {

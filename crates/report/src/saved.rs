@@ -125,8 +125,8 @@ pub fn scope(verification: &Verification) -> Vec<String> {
             "Checked: profiles, null masses, quotients, ratios, paired tests, p-values, their adjustment and the \
              verdicts.",
             "Not checked without the source files: that the clouds come from them; the scatter plots, row numbers, \
-             confusions and notes on the rows; whatever is measured before the projection; and the heuristics of the \
-             controller.",
+             confusions and notes on the rows; whatever is measured before the projection; and any null \
+             floor, redrawn samples or sweep, and the controller, which is a heuristic without clouds.",
             "Passing shows that the numbers follow from the clouds, and no more than that.",
         ]
     } else {

@@ -22,11 +22,7 @@ const NULLS_COST: f64 = 2.0 * SEEDS as f64;
 
 impl Session {
     /// Scans the layers' triples, and then the nulls at their size.
-    pub fn null_floor(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<NullFloor, Error> {
-        Ok(self.scans_and_floor(request, watch)?.1)
-    }
-
-    pub(crate) fn scans_and_floor(
+    pub fn null_floor(
         &mut self,
         request: &SeriesRequest,
         watch: &dyn Watch,

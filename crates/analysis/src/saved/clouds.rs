@@ -24,6 +24,12 @@ pub struct SectionClouds {
     pub(super) coordinates: Arc<Vec<f64>>,
 }
 
+impl SectionClouds {
+    pub fn is_empty(&self) -> bool {
+        self.samples.is_empty()
+    }
+}
+
 /// One draw from a layer, and the clouds that were made of it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sampled {

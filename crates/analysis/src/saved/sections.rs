@@ -10,7 +10,7 @@ impl Session {
     pub fn section(&mut self, task: &Task, watch: &dyn Watch) -> Result<Section, Error> {
         Ok(match task.clone() {
             Task::NullFloor(request) => {
-                let (scans, floor) = self.scans_and_floor(&request, watch)?;
+                let (scans, floor) = self.null_floor(&request, watch)?;
                 Section::NullFloor { request, scans, floor }
             }
             Task::Redraws(request) => Section::Redraws { spreads: self.redraws(&request, watch)?, request },

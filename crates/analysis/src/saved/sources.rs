@@ -1,7 +1,8 @@
 //! The files from which a saved result was made.
 
+use crate::survey::skips_bad_rows;
 use crate::{Error, Input, Session, Watch, fingerprints};
-use eulerscope_types::{Analysis, ArrayInfo, Choice, Fingerprint, SourceFile, SourceState};
+use eulerscope_types::{Analysis, ArrayInfo, Fingerprint, SourceFile, SourceState};
 use itertools::Itertools;
 
 impl Session {
@@ -56,8 +57,7 @@ pub fn same_data(one: &Analysis, other: &Analysis) -> Result<(), &'static str> {
     }
     let [read, otherwise] = [one, other].map(|Analysis { reading, choices, .. }| {
         let arrays = reading.arrays.iter().map(|array| ArrayInfo { file: String::new(), ..array.clone() });
-        let skips =
-            choices.iter().rfind(|choice| matches!(choice, Choice::SkipBadRows(_))) == Some(&Choice::SkipBadRows(true));
+        let skips = skips_bad_rows(choices);
         (arrays.sorted_by(|a, b| a.name.cmp(&b.name)).collect::<Vec<_>>(), &reading.layers, &reading.classes, skips)
     });
     if read == otherwise { Ok(()) } else { Err("it was made from these files, named or read in another way") }

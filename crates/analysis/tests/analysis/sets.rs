@@ -50,7 +50,7 @@ fn the_ten_largest_ratios_are_refined() {
 fn the_null_floor_is_the_papers() {
     let (rows, labels) = shifted(4, 100, 0.25);
     let settings = Settings { points: 100, dims: 5, relabelings: 49, ..Settings::for_triples() };
-    let floor = session(&[&rows], &labels, &[]).null_floor(&series(&["fc1"], &[], &settings), &Quiet).unwrap();
+    let (_, floor) = session(&[&rows], &labels, &[]).null_floor(&series(&["fc1"], &[], &settings), &Quiet).unwrap();
     assert_eq!((floor.points, floor.gaussian.len(), floor.shuffled.len(), floor.ratios.len()), (100, 10, 10, 80));
     let gaussian = median(floor.ratios[..40].to_vec()).unwrap();
     println!("Gaussian median: {gaussian:.3}; all: {:?}", floor.pooled);
@@ -91,7 +91,7 @@ fn the_gaussian_null_has_no_more_dimensions_than_the_layer() {
     let (rows, labels) = blobs(4);
     let mut session = session(&[&rows.iter().map(|row| row[..2].to_vec()).collect::<Vec<_>>()], &labels, &[]);
     let mut at = |dims| {
-        session.null_floor(&series(&["fc1"], &[], &Settings { dims, ..Settings::for_triples() }), &Quiet).unwrap()
+        session.null_floor(&series(&["fc1"], &[], &Settings { dims, ..Settings::for_triples() }), &Quiet).unwrap().1
     };
     assert_eq!(at(4).gaussian, at(2).gaussian);
 }
