@@ -1,7 +1,7 @@
 //! Every toy, and the way from it to the other views.
 
 use super::knobs::counts;
-use super::stage::{Parts, Stage};
+use super::stage::{Parts, Stage, live_plot};
 use crate::views::table::{Choosing, table};
 use eulerscope_report::learn::{clouds, sets};
 use eulerscope_report::{null_figure, profile_figure};
@@ -37,6 +37,7 @@ pub fn sandbox(stage: Stage) -> Parts {
         choose: Callback::new(move |chosen| stage.edit(|state| state.chosen = chosen)),
     };
     let tests = move || Some(table(sets::table(stage.work.findings.study.read().as_ref()?), Some(choosing)));
+    let moved = move || stage.read(|study, _| Some(clouds::moved_figure(study, &stage.work.state.read().shifts)));
     let openers = view! {
         <div class="buttons">
             {[Tab::Pairs, Tab::Triples].map(|tab| opener(stage, tab))}
@@ -58,10 +59,10 @@ pub fn sandbox(stage: Stage) -> Parts {
         ],
         finding: stage.finding(|study, _| Some(sets::pairs_finding(study))),
         figures: vec![
-            stage.plot(
+            live_plot(
                 ("The clouds", "The first two features. Drag any class."),
                 Some(stage.moving_classes()),
-                |study, state| Some(clouds::moved_figure(study, &state.shifts)),
+                Box::new(moved),
             ),
             stage.plot(("The profile", "Of the row that is chosen in the table."), None, |study, state| {
                 let (test, evidence) = sets::chosen(study, &state.chosen);

@@ -23,6 +23,8 @@ pub struct Stage {
     pub app: App,
     pub work: Work,
     pub form: Form<LearnState>,
+    /// The state without its shifts, so that a drag redraws the figures once: when its study arrives.
+    unmoved: Memo<LearnState>,
 }
 
 pub fn paragraph(text: &'static str) -> AnyView {
@@ -61,7 +63,8 @@ impl Stage {
     pub fn start(app: App, lesson: Lesson) -> Self {
         let work = Work::start(app.learn, lesson);
         let apply = Callback::new(move |state| app.learn.state.set(state));
-        Self { app, work, form: Form { value: work.state.into(), check: LearnState::check, apply } }
+        let unmoved = Memo::new(move |_| LearnState { shifts: Vec::new(), ..work.state.get() });
+        Self { app, work, unmoved, form: Form { value: work.state.into(), check: LearnState::check, apply } }
     }
 
     pub fn edit(self, change: impl FnOnce(&mut LearnState)) {
@@ -70,7 +73,7 @@ impl Stage {
 
     /// Follows the study and the controls.
     pub fn read<T>(self, reader: impl FnOnce(&Study, &LearnState) -> Option<T>) -> Option<T> {
-        reader(self.work.findings.study.read().as_ref()?, &self.work.state.read())
+        reader(self.work.findings.study.read().as_ref()?, &self.unmoved.read())
     }
 
     pub fn finding(self, sentence: fn(&Study, &LearnState) -> Option<String>) -> AnyView {
