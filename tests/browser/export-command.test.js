@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { AWKWARD } from './exports.js';
+import { AWKWARD, save } from './exports.js';
 import { ROOT, cells, drag, drop, numbers, settled, showView } from './harness.js';
 import { folder, npy, table } from './made.js';
 import { changeRows, stepRows } from './steps.js';
@@ -86,4 +86,15 @@ test('the copied line compares two layers of one file', async (t) => {
   await settled(page);
   await press(page, /^Compare$/);
   assertRows(await numbers(page, 'changes'), changeRows((await runCopied(page, cwd))[0].layers[0]));
+});
+
+test("the copied line gives the controller's advice, and stands in the report", async (t) => {
+  const [page, cwd] = [await open(t, CLIPBOARD), join(ROOT, 'www/samples')];
+  await showView(page, 'Controller');
+  await drop(page, [join(cwd, 'mlp_six_layers.npz')]);
+  await type(page.locator('.rail'), 'Budget', '1.1x');
+  const [advice] = await runCopied(page, cwd);
+  assert.equal((await page.locator('.decision dd').allTextContents()).join(' '), advice.decision.text);
+  assert.equal(Number(await page.getAttribute('.decision', 'data-com')), advice.com);
+  assert.match((await save(page, 'Report')).bytes.toString(), /<pre>eulerscope controller mlp_six_layers.npz --budget 1.1x</);
 });

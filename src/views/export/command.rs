@@ -51,5 +51,5 @@ pub fn button(app: App) -> AnyView {
         }
         .into_any()
     };
-    dialog(("Command line", "The equivalent command line"), Memo::new(move |_| !lines(app).is_empty()).into(), body)
+    dialog(("Command line", "The command line"), Memo::new(move |_| !lines(app).is_empty()).into(), body)
 }
