@@ -33,7 +33,8 @@ function changed(change) {
     ['eulerscope.json', Buffer.from(JSON.stringify(document))],
     ['coordinates.npy', npy],
   ]) {
-    const shared = Buffer.concat([Buffer.from([20, 0]), words(0, 0x210000, crc32(bytes), bytes.length, bytes.length, 15)]);
+    const fields = words(0, 0x210000, crc32(bytes), bytes.length, bytes.length, name.length);
+    const shared = Buffer.concat([Buffer.from([20, 0]), fields]);
     const start = words(Buffer.concat(members).length);
     list.push(Buffer.from('PK\x01\x02\x14\0'), shared, Buffer.alloc(10), start, Buffer.from(name));
     members.push(Buffer.from('PK\x03\x04'), shared, Buffer.from(name), bytes);

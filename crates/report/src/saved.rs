@@ -20,7 +20,7 @@ pub fn title(entry: &Entry) -> String {
     }
 }
 
-/// The classes and settings that tell a section from its namesakes. Of the rarer settings, only those that were changed.
+/// The classes and settings that tell a section from its namesakes. Rarer settings are named only if changed.
 pub fn terms(entry: &Entry) -> String {
     let Entry::Answer(task) = entry else { return String::new() };
     if let Task::Controller(request) = &**task {
@@ -130,9 +130,7 @@ pub fn scope(verification: &Verification) -> Vec<String> {
             "Passing shows that the numbers follow from the clouds, and no more than that.",
         ]
     } else {
-        &[
-            "The controller and the lab are heuristics without clouds. Given the source files, the controller is run again.",
-        ]
+        &["The controller and the lab are heuristics without clouds. Given the sources, the controller is run again."]
     };
     lines.iter().map(|&line| line.into()).collect()
 }

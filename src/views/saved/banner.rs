@@ -32,6 +32,7 @@ pub fn SavedBanner(app: App) -> impl IntoView {
 
 fn banner(app: App, info: SavedInfo) -> AnyView {
     let (sentence, file) = (saved::sources_sentence(&info), info.file.clone());
+    let close = move |_| app.change(Change::Remove(file.clone()));
     let count = counted(info.entries.len(), "section");
     let entries = info.entries;
     let list = match entries.len() {
@@ -46,7 +47,7 @@ fn banner(app: App, info: SavedInfo) -> AnyView {
                     <button class="primary" on:click=move |_| app.verify()>
                         "Verify"
                     </button>
-                    <button aria-label="Close the saved result" on:click=move |_| app.change(Change::Remove(file.clone()))>
+                    <button aria-label="Close the saved result" on:click=close>
                         "Close"
                     </button>
                 </div>
