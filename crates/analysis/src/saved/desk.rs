@@ -1,5 +1,6 @@
 //! What a front end has open: data, a saved result, or both. It answers the tasks of the page.
 
+use super::abridged::abridged;
 use super::{Saved, SectionClouds, is_saved, replay, showing, sources, verify};
 use crate::classes::listed;
 use crate::watch::Parts;
@@ -71,9 +72,9 @@ impl Desk {
         }
         Ok(match task {
             Task::Open => Reply::Opened(self.reading()),
-            Task::Saved(SavedTask::Gather(contents)) => {
-                Reply::Saved(SavedReply::Gathered(self.gather(contents, false, watch)?.analysis.into()).into())
-            }
+            Task::Saved(SavedTask::Gather(contents)) => Reply::Saved(
+                SavedReply::Gathered(abridged(self.gather(contents, false, watch)?.analysis).into()).into(),
+            ),
             Task::Saved(SavedTask::Write(contents, name)) => Reply::Made(vec![MadeFile {
                 name: name.clone(),
                 bytes: self.gather(contents, true, watch)?.to_bytes()?,

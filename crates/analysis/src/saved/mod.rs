@@ -1,5 +1,6 @@
 //! Saved results: writing, opening, replaying and verifying them. `docs/saved.md` gives the format.
 
+mod abridged;
 mod check;
 mod clouds;
 mod desk;
