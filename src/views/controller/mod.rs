@@ -29,7 +29,11 @@ pub fn Controller(app: App) -> impl IntoView {
 fn findings(app: App) -> AnyView {
     let answer = move || app.answers.get(app.usual_task());
     let report = Memo::new(move |_| answer().controller);
-    let shown = Memo::new(move |_| report.read().shown(app.controller.read().checkpoint.as_deref()).cloned());
+    // While checkpoints arrive only the trajectory follows them: drawing each in full would hold up the page.
+    let shown = Memo::new(move |_| {
+        let is_arriving = app.is_busy() && !answer().finished;
+        report.read().shown(app.controller.read().checkpoint.as_deref()).filter(|_| !is_arriving).cloned()
+    });
     let choosing = Choosing {
         current: Signal::derive(move || Some(vec![controller::checkpoint_name(shown.read().as_ref()?).into()])),
         choose: Callback::new(move |mut names: Vec<String>| app.controller.write().checkpoint = names.pop()),
