@@ -9,9 +9,9 @@ mod methods;
 
 pub use blocks::{Block, Chapter};
 
-use crate::{command_line, controller, lab};
 use crate::export::escaped;
 use crate::sentences::{headline, shortened};
+use crate::{command_line, controller, lab};
 use eulerscope_types::{Analysis, Section, Task};
 use markup::{Typesetter, element};
 
