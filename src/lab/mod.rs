@@ -141,7 +141,10 @@ impl App {
 
     /// What is under way starts again with the new settings.
     pub fn set_lab(self, state: LabState) {
+        let old = self.lab.state.get_untracked();
+        let is_affected = |&compare: &bool| !LabState { compare, ..old }.same_run(&state);
+        let affected = untrack(|| self.lab.under_way()).filter(is_affected);
         self.lab.state.set(state);
-        untrack(|| self.lab.under_way()).into_iter().for_each(|compare| self.train(compare));
+        affected.into_iter().for_each(|compare| self.train(compare));
     }
 }

@@ -73,7 +73,7 @@ impl Lab {
     /// Of the earlier ones of its kind, only finished single runs on other settings stay.
     fn add(self, report: LabReport) {
         let reports = &mut self.results.write().reports;
-        let is_other = |old: &LabReport| !old.answers(&report.state) || old.examples != report.examples;
+        let is_other = |old: &LabReport| !old.state.same_run(&report.state) || old.examples != report.examples;
         reports.retain(|old| match (old.state.compare, report.state.compare) {
             (false, false) => old.is_finished() && is_other(old),
             (old, new) => old != new,

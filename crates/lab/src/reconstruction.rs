@@ -6,14 +6,16 @@ use nalgebra::DMatrix;
 
 /// The ridge, over the mean of the units' sums of squares, so that the layer's scale does not matter.
 const RIDGE: f64 = 1e-3;
+/// The fit takes the cube of their number.
+const MAX_UNITS: usize = 2_048;
 
 /// The test rows' squared error under a ridge decoder fitted on `fitted`, over that of the fitted rows' mean.
-/// None if the layer or the input is constant.
+/// None if the layer or the input is constant, or the layer too wide.
 pub fn error(network: &Network, data: &Data, fitted: &[usize]) -> Option<f64> {
+    let units = Some(network.head.inputs()).filter(|&units| units <= MAX_UNITS)?;
     let mut codes: Vec<Matrix> = data.pieces(fitted).map(|(_, inputs)| network.last_activations(&inputs)).collect();
     let to_origin = towards_origin(codes.iter().cloned(), fitted.len());
     let input_to_origin = towards_origin(data.pieces(fitted).map(|piece| piece.1), fitted.len());
-    let units = to_origin.len();
     let (mut squares, mut products) = (Matrix::zeros(units, units), Matrix::zeros(units, data.features));
     for (codes, (_, inputs)) in codes.iter_mut().zip(data.pieces(fitted)) {
         codes.rows_mut().for_each(|code| add(code, &to_origin));

@@ -151,6 +151,18 @@ impl LabState {
         self.data == LabData::Loaded
     }
 
+    /// Whether `other` differs only in what does not bear on this single run, or on this comparison.
+    pub fn same_run(&self, other: &Self) -> bool {
+        let mut other = Self { compare: self.compare, ..other.clone() };
+        if self.compare {
+            other.settings.controller = self.settings.controller;
+            other.settings.checkpoints.clone_from(&self.settings.checkpoints);
+        } else {
+            other.seeds = self.seeds;
+        }
+        *self == other
+    }
+
     pub fn without_penalty(&self) -> Self {
         let settings = LabSettings { penalty: 0.0, penalty_through_scale: false, ..self.settings.clone() };
         Self { settings, ..self.clone() }
@@ -320,12 +332,6 @@ fn are_moderate<'a>(values: impl IntoIterator<Item = &'a f64>) -> bool {
 }
 
 impl LabReport {
-    /// Whether it is what `state` would give, as a single run or as a comparison.
-    pub fn answers(&self, state: &LabState) -> bool {
-        let LabState { compare, seeds, .. } = self.state;
-        self.state == LabState { compare, seeds: if compare { state.seeds } else { seeds }, ..state.clone() }
-    }
-
     fn check(&self) -> Result<(), String> {
         self.state.check()?;
         let is_sound = |run: &LabRun| {

@@ -22,7 +22,7 @@ pub fn account(app: App, compare: bool, scores: AnyView) -> AnyView {
     let remark = Memo::new(move |_| {
         let results = lab.results.read();
         match results.latest(compare).filter(|_| lab.starting.read().is_none())? {
-            latest if !latest.answers(&lab.state.read()) => {
+            latest if !latest.state.same_run(&lab.state.read()) => {
                 Some("This was trained with other settings than the present ones.")
             }
             latest if latest.is_finished() || matches!(phase.get(), Phase::Running | Phase::Paused) => None,

@@ -92,7 +92,8 @@ impl Experiment {
     /// The single run's activations, as an `.npz` file.
     pub fn checkpoints(&self, training_rows: bool) -> Result<Vec<u8>, Error> {
         let (_, run) = self.live.first().ok_or_else(|| Error::Refused("There is no checkpoint yet.".into()))?;
-        run.checkpoints(training_rows).map_err(not_written)
+        run.checkpoints(training_rows)
+            .map_err(|error| Error::Refused(format!("The checkpoints were not written: {error}.")))
     }
 
     /// Fills the free threads with the earliest runs that wait for no other.
@@ -121,10 +122,6 @@ impl Experiment {
     }
 }
 
-fn not_written(error: std::io::Error) -> Error {
-    Error::Refused(format!("The activations were not written: {error}."))
-}
-
 fn finished(runs: &[LabRun], seed: u32, arm: Arm) -> Option<&LabRun> {
     runs.iter().find(|run| (run.seed, run.arm) == (seed, arm) && run.scores.is_some())
 }
@@ -140,9 +137,10 @@ impl Watch for Quiet<'_> {
     }
 }
 
-/// The last layer's mean Ê, just as Pairs finds it in the run's last checkpoint. None if no pair can be tested.
+/// The last layer's mean Ê, just as Pairs finds it in the run's last checkpoint. None if it cannot be tested.
 fn quotient(run: &Run, training_rows: bool, watch: &dyn Watch) -> Result<Option<f64>, Error> {
-    let file = Input { name: "lab.npz".into(), source: Arc::new(run.last_layer(training_rows).map_err(not_written)?) };
+    let Ok(bytes) = run.last_layer(training_rows) else { return Ok(None) };
+    let file = Input { name: "lab.npz".into(), source: Arc::new(bytes) };
     let tested = Session::open(&[file], &[], &Quiet(watch)).and_then(|mut session| {
         let layer = session.reading().layers.first().map(|layer| layer.name.clone()).unwrap_or_default();
         let settings = Settings { points: LAB_POINTS, relabelings: LAB_RELABELINGS, ..Settings::default() };

@@ -3,7 +3,7 @@
 use super::{accuracy, layer_names};
 use crate::Titled;
 use crate::controller::{decision_sentence, figures::action_marks, measured_figures};
-use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark, points};
+use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark};
 use crate::figures::skyline;
 use crate::numbers::grouped;
 use crate::palette::Ink;
@@ -64,11 +64,13 @@ impl Course<'_> {
     }
 
     /// The decisions are marked on `main`, which has a point for each check.
-    fn figure(&self, y: Axis, mut marks: Vec<Mark>, main: &[Point], values: impl Fn(&LabCheck) -> String) -> Figure {
+    fn figure(&self, y: Axis, marks: Vec<Mark>, main: &[Point], values: impl Fn(&LabCheck) -> String) -> Figure {
         let stations = || main.iter().copied().zip(self.checks);
         let taken = Vec::from_iter(stations().filter_map(|(at, check)| Some((at, check.decision.as_ref()?.action))));
-        let holds = taken.iter().filter(|taken| taken.1 == Action::Hold).map(|taken| taken.0);
-        marks.extend(points("hold", Ink::Muted, Glyph::Halo, holds).into_iter().chain(action_marks(&taken)));
+        let holds = taken.iter().filter(|taken| taken.1 == Action::Hold).enumerate();
+        let rule = |name, step| mark(name, Ink::Chance, Shape::Rule(step, Weight::Thin));
+        let holds = holds.map(|(place, (at, _))| rule(if place == 0 { "hold" } else { "" }, at.0));
+        let marks = holds.chain(marks).chain(action_marks(&taken)).collect();
         let readout = |(at, check): (Point, &LabCheck)| {
             let decided = check.decision.iter().map(|decision| decision_sentence(decision, &layer_names(check)));
             let lines = [format!("step {}", grouped(check.step as u64)), values(check)].into_iter().chain(decided);

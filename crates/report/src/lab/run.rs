@@ -84,7 +84,7 @@ pub fn twin<'a>(report: &LabReport, others: &'a [LabReport]) -> Option<&'a LabRe
 fn overlap(report: &LabReport, others: &[LabReport]) -> Option<String> {
     let own = scores(report)?;
     let mut sentence = format!(
-        "In its last hidden layer, the mean Ê is {:.3} on test rows and {} on training rows, of which it labels {} rightly.",
+        "In its last hidden layer, the mean overlap Ê is {:.3} on test rows and {} on training rows, of which it labels {} rightly.",
         own.quotient?,
         fixed(own.training_quotient, 3),
         accuracy(own.training_accuracy)
@@ -152,7 +152,8 @@ pub fn history(reports: &[LabReport]) -> Option<Table> {
             Cell::count(scores.parameters as usize),
             Cell::percent(topology_share(scores)),
         ];
-        Some(Row::named(&line.replacen("eulerscope lab", &report.examples.name, 1), cells))
+        let flags = line.split(" --").skip(1).map(|flag| flag.replace('=', " "));
+        Some(Row::named(&Vec::from_iter([report.examples.name.clone()].into_iter().chain(flags)).join(", "), cells))
     };
     let headings = [
         "Run",
