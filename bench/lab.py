@@ -1,0 +1,44 @@
+"""A training step of the lab against PyTorch's, and what measuring topology adds."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import measure
+from measure import ROOT
+
+STEPS = 8_000
+
+
+def scores(side: str, threads: int) -> dict[str, float]:
+    """Of the plain network on MNIST, with a check every 250 steps."""
+    found: dict[str, float]
+    if side == "command":
+        flags = ["--plain", "--steps", str(STEPS), "--threads", str(threads), "--json"]
+        found = json.loads(subprocess.check_output([ROOT / "target/release/eulerscope", "lab", *flags]))["runs"][0][
+            "scores"
+        ]
+    else:
+        found = json.loads(subprocess.check_output(["node", ROOT / "bench/lab.js", str(threads), str(STEPS)]))
+    return found
+
+
+def run(_scratch: Path) -> None:
+    """TORCH_PYTHON names an interpreter that has PyTorch and NumPy."""
+    python = os.environ.get("TORCH_PYTHON", sys.executable)
+    words = [python, str(ROOT / "bench/torch_step.py"), str(ROOT / "www/samples/mnist.npz"), str(STEPS)]
+    usual, fused = map(float, subprocess.check_output(words).split())
+    baseline = min(usual, fused)
+    heads = "Step", "Times PyTorch's best", "Topology over the steps' time", "Test accuracy"
+    measure.table("The lab's plain network on MNIST; a step runs on one core", "", *heads)
+    for name, milliseconds in ("PyTorch, Adam", usual), ("PyTorch, fused Adam", fused):
+        measure.row(name, f"{milliseconds:.2f} ms", f"{milliseconds / baseline:.2f}", "", "")
+    for side in "command", "Chromium":
+        for threads in 1, 2:
+            found = scores(side, threads)
+            milliseconds = 1000 * found["training_seconds"] / STEPS
+            share = found["topology_seconds"] / found["training_seconds"]
+            cells = f"{milliseconds:.2f} ms", f"{milliseconds / baseline:.2f}", f"{share:.1%}"
+            measure.row(f"{side}, threads: {threads}", *cells, f"{found['test_accuracy']:.2%}")
