@@ -14,15 +14,11 @@ STEPS = 8_000
 
 def scores(side: str, threads: int) -> dict[str, float]:
     """Of the plain network on MNIST, with a check every 250 steps."""
-    found: dict[str, float]
     if side == "command":
         flags = ["--plain", "--steps", str(STEPS), "--threads", str(threads), "--json"]
-        found = json.loads(subprocess.check_output([ROOT / "target/release/eulerscope", "lab", *flags]))["runs"][0][
-            "scores"
-        ]
-    else:
-        found = json.loads(subprocess.check_output(["node", ROOT / "bench/lab.js", str(threads), str(STEPS)]))
-    return found
+        report = json.loads(subprocess.check_output([ROOT / "target/release/eulerscope", "lab", *flags]))
+        return dict(report["runs"][0]["scores"])
+    return dict(json.loads(subprocess.check_output(["node", ROOT / "bench/lab.js", str(threads), str(STEPS)])))
 
 
 def run(_scratch: Path) -> None:

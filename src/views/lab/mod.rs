@@ -9,7 +9,7 @@ pub use settings::LabRail;
 use super::notes::error_notice;
 use super::table::table_section;
 use crate::state::App;
-use eulerscope_report::lab::{CREDIT, history};
+use eulerscope_report::lab::{CREDIT, OUTCOME, history};
 use eulerscope_types::LabData;
 use leptos::prelude::*;
 
@@ -37,7 +37,7 @@ pub fn Lab(app: App) -> impl IntoView {
             <div class="lacking">
                 <p class="finding">"Train a small network, and watch the controller reshape it."</p>
                 <p>{INTRODUCTION}</p>
-                <p>{EXPERIMENT}</p>
+                <p>{EXPERIMENT} " " {OUTCOME}</p>
             </div>
         }
         .into_any(),

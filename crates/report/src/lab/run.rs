@@ -1,7 +1,7 @@
 //! A single run in words and tables.
 
 use super::course::{figures, widths};
-use super::{Account, SCORES_KEY, accuracy, command, layer_names, topology_share};
+use super::{Account, OUTCOME, SCORES_KEY, accuracy, command, layer_names, topology_share};
 use crate::controller::{HEURISTIC, decision_sentence, reason_sentence};
 use crate::numbers::{fixed, grouped};
 use crate::table::{Cell, Row, Table};
@@ -33,6 +33,7 @@ pub fn account(report: &LabReport, others: &[LabReport]) -> Account {
     });
     let caveats = [
         (run.arm == Arm::Controller, HEURISTIC),
+        (run.arm == Arm::Controller, OUTCOME),
         (
             true,
             "COM moves in plain training too, and seeds differ. Only a comparison of the arms shows what the controller does.",
