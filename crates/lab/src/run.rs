@@ -24,6 +24,8 @@ pub struct Diverged(usize);
 
 pub struct Run {
     pub record: LabRun,
+    /// Whether its layers are measured side by side on the pool. Among other runs, it would only wait for them.
+    pub has_the_pool: bool,
     pub(crate) data: Arc<Data>,
     /// Of all the data's rows.
     pub(crate) labels: Vec<u32>,
@@ -61,6 +63,7 @@ impl Run {
         let training_rows = first(&data.training, settings.training_rows.unwrap_or(usize::MAX)).to_vec();
         Self {
             record: LabRun { seed, arm, checks: Vec::new(), scores: None },
+            has_the_pool: false,
             budget: (settings.budget * network.parameters() as f64) as u64,
             batches: Batches::new(&training_rows, seed),
             shifts: Stream::new(seed, "shifts", &[]),
@@ -150,7 +153,9 @@ impl Run {
         let curves = |layer: &Matrix| measure(Points::Single(layer.values(), layer.columns()), rules.neighbours);
         let inputs = self.data.inputs(first(&self.data.validation, MEASURED_ROWS));
         let input = self.input_curves.take().map_or_else(|| curves(&inputs), Ok)?;
-        let hidden: Vec<_> = self.network.activations(&inputs).par_iter().map(curves).collect::<Result<_, _>>()?;
+        let activations = self.network.activations(&inputs);
+        let at_once = if self.has_the_pool { 1 } else { activations.len() };
+        let hidden: Vec<_> = activations.par_iter().with_min_len(at_once).map(curves).collect::<Result<_, _>>()?;
         let layers = [vec![self.input_curves.insert(input).clone()], hidden].concat();
         self.topology_seconds += start.elapsed().as_secs_f64();
         Ok(summarise(&layers, &rules))

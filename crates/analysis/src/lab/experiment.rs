@@ -110,7 +110,9 @@ impl Experiment {
             };
             let checkpoints = if state.compare { Some(Vec::new()) } else { state.settings.checkpoints.clone() };
             let settings = LabSettings { seed, checkpoints, ..state.settings.clone() };
-            self.live.push((place, Run::new(self.data.clone(), settings, arm, guide)));
+            let mut run = Run::new(self.data.clone(), settings, arm, guide);
+            run.has_the_pool = !state.compare;
+            self.live.push((place, run));
         }
     }
 

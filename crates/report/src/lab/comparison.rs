@@ -54,7 +54,7 @@ fn measure_look(measure: LabMeasure) -> MeasureLook {
             title: "Test accuracy",
             spoken: "test accuracy",
             axis: "controller less arm, in points",
-            caption: "Above 0, the controller is the more accurate. An interval that crosses 0 shows no difference.",
+            caption: "Above 0, the controller is the more accurate. An interval that crosses 0 leaves it open.",
             words: ["higher", "lower"],
             factor: 100.0,
             decimals: 2,
