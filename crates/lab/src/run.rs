@@ -1,7 +1,7 @@
 //! One network's training, a step at a time, with its checks and interventions.
 
 use crate::data::{self, Batches};
-use crate::{Data, Matrix, Network, Penalty, Training, arms, reconstruction};
+use crate::{Data, Matrix, Network, Penalty, Training, arms, loss, reconstruction};
 use eulerscope_core::controller::{NotFinite, Points, decide, measure, summarise};
 use eulerscope_core::random::Stream;
 use eulerscope_types::{
@@ -125,14 +125,21 @@ impl Run {
     }
 
     fn check(&mut self) -> Result<(), Diverged> {
+        // One pass of the measured rows serves their topology and their part of the accuracy.
+        let validation = &self.data.validation;
+        let (measured, rest) = validation.split_at(MEASURED_ROWS.min(validation.len()));
+        let inputs = self.data.inputs(measured);
+        let activations = self.network.activations(&inputs);
+        let scores = self.network.head.apply(&activations[activations.len() - 1]);
+        let hits = loss::hits(&scores, &picked(&self.labels, measured)) + self.hits(rest);
         let mut check = LabCheck {
             step: self.step,
             loss: eulerscope_types::mean(self.losses.drain(..).map(f64::from)),
             training_accuracy: self.accuracy(first(&self.training_rows, CHECKED_ROWS)),
-            validation_accuracy: self.accuracy(&self.data.validation),
+            validation_accuracy: hits as f64 / validation.len() as f64,
             layers: self.network.shape(),
             parameters: self.network.parameters() as u64,
-            simplification: self.measure().map_err(|NotFinite| Diverged(self.step))?,
+            simplification: self.measure(&inputs, &activations).map_err(|NotFinite| Diverged(self.step))?,
             decision: None,
         };
         if self.settings.intervenes_at(self.step) {
@@ -143,17 +150,18 @@ impl Run {
         Ok(())
     }
 
-    fn accuracy(&self, rows: &[usize]) -> f64 {
-        let hits = self.data.pieces(rows).map(|(rows, inputs)| self.network.hits(&inputs, &picked(&self.labels, rows)));
-        hits.sum::<usize>() as f64 / rows.len() as f64
+    fn hits(&self, rows: &[usize]) -> usize {
+        self.data.pieces(rows).map(|(rows, inputs)| self.network.hits(&inputs, &picked(&self.labels, rows))).sum()
     }
 
-    fn measure(&mut self) -> Result<Simplification, NotFinite> {
+    fn accuracy(&self, rows: &[usize]) -> f64 {
+        self.hits(rows) as f64 / rows.len() as f64
+    }
+
+    fn measure(&mut self, inputs: &Matrix, activations: &[Matrix]) -> Result<Simplification, NotFinite> {
         let (start, rules) = (Instant::now(), self.settings.rules);
         let curves = |layer: &Matrix| measure(Points::Single(layer.values(), layer.columns()), rules.neighbours);
-        let inputs = self.data.inputs(first(&self.data.validation, MEASURED_ROWS));
-        let input = self.input_curves.take().map_or_else(|| curves(&inputs), Ok)?;
-        let activations = self.network.activations(&inputs);
+        let input = self.input_curves.take().map_or_else(|| curves(inputs), Ok)?;
         let at_once = if self.has_the_pool { 1 } else { activations.len() };
         let hidden: Vec<_> = activations.par_iter().with_min_len(at_once).map(curves).collect::<Result<_, _>>()?;
         let layers = [vec![self.input_curves.insert(input).clone()], hidden].concat();

@@ -244,7 +244,7 @@ pub struct LabScores {
     /// The mean Ê over the pairs in the last hidden layer: on test rows, and in a single run on training rows.
     pub quotient: Option<f64>,
     pub training_quotient: Option<f64>,
-    /// Spent on the training steps alone, and on measuring topology, its forward passes included.
+    /// Spent on the training steps alone, and on measuring the topology of the validation rows' activations.
     pub training_seconds: f64,
     pub topology_seconds: f64,
 }
