@@ -1,13 +1,13 @@
-//! Exact answers to the questions that single precision leaves open.
+//! Exact answers to the questions that the walk leaves open.
 //!
 //! Each site gets a tiny weight that does not depend on its labels, which breaks every tie in one consistent way.
 //! A question is tried in doubles with an error bound, and then in integers.
 
 use super::Stop;
 use super::number::Bounded;
-use super::simplex::Vertices;
 use super::sites::Sites;
 use super::sphere::{Sphere, dot};
+use super::vertices::Vertices;
 use crate::cloud::nearest_distances_sq;
 use crate::random::Stream;
 use dashu_int::IBig;
@@ -30,18 +30,20 @@ pub enum TieBreak {
 }
 
 pub struct Weights {
-    tie_break: TieBreak,
-    of_site: Vec<f64>,
+    pub tie_break: TieBreak,
+    pub of_site: Vec<f64>,
+    pub heaviest: f64,
 }
 
 impl Weights {
     pub fn new(sites: &Sites, tie_break: TieBreak) -> Self {
-        // Next to the distance to the nearest site, even a firm weight is within the walk's rounding error.
+        // Small beside the distance to the nearest site, so that a weight changes only what is all but tied.
         let share = 2f64.powi(if tie_break == TieBreak::Firm { -24 } else { -70 });
         let largest = sites.grid.r_max.powi(2) * 2f64.powi(-32);
         let mut stream = Stream::new(0, "weights", &[]);
         let weigh = |nearest_sq: f64| stream.unit() * (share * nearest_sq).min(largest);
-        Self { tie_break, of_site: nearest_distances_sq(&sites.points).into_iter().map(weigh).collect() }
+        let of_site: Vec<f64> = nearest_distances_sq(&sites.points).into_iter().map(weigh).collect();
+        Self { tie_break, heaviest: of_site.iter().copied().fold(0.0, f64::max), of_site }
     }
 }
 

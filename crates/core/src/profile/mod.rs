@@ -4,22 +4,19 @@
 //! characteristic of a lane when the lane holds its vertices and no point inside its ball. `docs/engine.md`
 //! derives the walk.
 //!
-//! The walk runs in single precision and decides only what clears its error bound. Everything closer goes to the
-//! [`judge`], which is exact.
+//! The walk runs in single precision, or in double where ties are many, and decides only what clears its error bound.
+//! Everything closer goes to the [`judge`], which is exact.
 
-#![expect(clippy::needless_range_loop, reason = "`zip` is not reliably inlined into code for wider vectors")]
-
-mod frame;
+mod double;
 mod judge;
 mod lanes;
 mod number;
-mod packing;
-mod simplex;
 mod sites;
 mod sphere;
 mod tally;
-mod vector;
-mod walk;
+mod vertices;
+
+mod single;
 
 use crate::{Cancelled, Cloud, Grid, Pace, density};
 use eulerscope_types::{GRID_POINTS, Simplices};
@@ -30,12 +27,17 @@ use rayon::prelude::*;
 use sites::Sites;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use tally::Tally;
-use walk::Walker;
 
 pub const MAX_POINTS: usize = 8192;
 pub const MAX_CLASSES: usize = eulerscope_types::MAX_SPECTRUM_CLASSES;
 /// Words of lanes times points in one walk. More labelings than fit are taken in several.
 const MOST_WORDS: usize = 1 << 21;
+
+/// The error bound of a simplex, relative to its size, is this many roundings times its condition number plus 4.
+///
+/// Reflections are backward stable: the computed values are exact for points moved by a few roundings, and the
+/// centre then moves by that times the root of the condition number. The tests check that an eighth would do.
+const ROUNDING: f32 = 64.0;
 
 /// Δχ at each point of the grid.
 pub type Profile = [i32; GRID_POINTS];
@@ -81,7 +83,8 @@ pub fn profiles(
         true => labelings.len(),
         false => (lanes::words(classes, labelings.len()) * points).div_ceil(MOST_WORDS),
     };
-    let batches = labelings.chunks(labelings.len().div_ceil(walks));
+    let most_labelings = ((1 << lanes::TERM_BITS) - 1) / (classes - 1);
+    let batches = labelings.chunks(labelings.len().div_ceil(walks).min(most_labelings));
     let count = batches.len() as f64;
     let mut found = batches.enumerate().map(|(done, batch)| {
         let offsets = if growth.density_offset { density::offsets(cloud, &batch[0]) } else { vec![0.0; points] };
@@ -112,12 +115,20 @@ fn walk(sites: &Sites, lanes: &Lanes, pace: Pace) -> Result<Profiles, Cancelled>
 #[derive(Debug)]
 struct Stop;
 
+/// One thread's share of a walk, in either precision.
+trait Walk<'a>: Send {
+    fn new(job: &'a Job) -> Self;
+    /// Counts the vertex `root`, its edges and all their descendants.
+    fn walk_from(&mut self, level: Level, root: usize) -> Result<(), Stop>;
+    fn into_tally(self) -> Tally;
+}
+
 /// What the threads of one walk share.
 struct Job<'a> {
     sites: &'a Sites,
     lanes: &'a Lanes,
     weights: Weights,
-    /// The unit of the single-precision error bound.
+    /// The unit of the error bound, in the precision's own roundings.
     rounding: f32,
     pace: Pace<'a>,
     finished_roots: AtomicUsize,
@@ -131,7 +142,7 @@ impl<'a> Job<'a> {
             sites,
             lanes,
             weights: Weights::new(sites, tie_break),
-            rounding: simplex::ROUNDING,
+            rounding: ROUNDING,
             pace,
             finished_roots: AtomicUsize::new(0),
             cancelled: AtomicBool::new(false),
@@ -139,7 +150,19 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// How far a site's ball falls short of the largest, in squared radius, its weight included.
+    fn deficit(&self, site: usize) -> f64 {
+        self.sites.deficits[site] + (self.weights.heaviest - self.weights.of_site[site])
+    }
+
     fn run(&self, level: Level) -> Result<Tally, Stop> {
+        match self.weights.tie_break {
+            TieBreak::Firm => self.run_with::<double::walk::Walker>(level),
+            _ => self.run_with::<single::walk::Walker>(level),
+        }
+    }
+
+    fn run_with<'b, Walker: Walk<'b>>(&'b self, level: Level) -> Result<Tally, Stop> {
         // Shuffled, so that the share of finished roots foretells the time left.
         let mut roots: Vec<usize> = (0..self.sites.points.len()).collect();
         crate::random::Stream::new(0, "roots", &[]).shuffle(&mut roots);

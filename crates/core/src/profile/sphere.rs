@@ -1,8 +1,8 @@
 //! The smallest sphere through weighted sites, without fractions, in either of the judge's arithmetics.
 
 use super::number::Number;
-use super::simplex::{MAX_VERTICES, Vertices};
 use super::sites::Sites;
+use super::vertices::{MAX_VERTICES, Vertices};
 use crate::cloud::MAX_DIMS;
 
 type Vector<T> = [T; MAX_DIMS];

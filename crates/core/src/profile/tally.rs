@@ -1,8 +1,8 @@
 //! The running count of critical simplices.
 
-use super::lanes::{Lanes, Term, WORD, ones};
-use super::simplex::Vertices;
+use super::lanes::Lanes;
 use super::sites::Sites;
+use super::vertices::Vertices;
 use super::{Floor, MAX_CLASSES, Profile, Profiles};
 use eulerscope_types::{GRID_POINTS, Simplices};
 
@@ -29,6 +29,31 @@ fn weights(classes: usize, level: usize) -> [i32; MAX_CLASSES] {
     weights
 }
 
+/// One simplex on its way into the tally.
+pub struct Entry<'a> {
+    jumps: &'a mut [i32],
+    sign: i32,
+    classes: usize,
+    observed: Option<[i32; MAX_CLASSES]>,
+}
+
+impl Entry<'_> {
+    /// Counts it in a lane with this term.
+    #[inline(always)]
+    pub fn add(&mut self, term: usize) {
+        self.jumps[term] += self.sign;
+        if term < self.classes {
+            self.observed.get_or_insert_default()[term] += 1;
+        }
+    }
+
+    /// How often it counts in each sum of the first labeling, if in any.
+    #[inline(always)]
+    pub fn observed(self) -> Option<[i32; MAX_CLASSES]> {
+        self.observed
+    }
+}
+
 impl Tally {
     pub fn new(sites: &Sites, &Lanes { classes, sums, .. }: &Lanes) -> Self {
         Self {
@@ -41,32 +66,22 @@ impl Tally {
         }
     }
 
-    /// Counts a simplex in `lanes`, from grid point `index` on. Its radius is at least `least`, and `radius` tells
-    /// it exactly.
+    /// For a simplex that counts from grid point `index` on.
     #[inline(always)]
-    pub fn count(
-        &mut self,
-        vertices: Vertices,
-        (index, least): (usize, f64),
-        (terms, lanes): (&[Term], &[u32]),
-        radius: impl FnMut() -> f64,
-    ) {
-        let (sign, mut observed) = (if vertices.count().is_multiple_of(2) { -1 } else { 1 }, [0; MAX_CLASSES]);
-        let (jumps, mut is_observed) = (&mut self.jumps[index * self.sums..][..self.sums], false);
-        for (word, &bits) in lanes.iter().enumerate() {
-            for term in ones(bits.into()).map(|place| terms[word * WORD + place] as usize) {
-                jumps[term] += sign;
-                if term < self.classes {
-                    (observed[term], is_observed) = (observed[term] + 1, true);
-                }
-            }
-        }
-        if is_observed {
-            self.observe(vertices, &observed, least, radius);
-        }
+    pub fn open(&mut self, vertices: Vertices, index: usize) -> Entry<'_> {
+        let sign = if vertices.count().is_multiple_of(2) { -1 } else { 1 };
+        Entry { jumps: &mut self.jumps[index * self.sums..][..self.sums], sign, classes: self.classes, observed: None }
     }
 
-    fn observe(&mut self, vertices: Vertices, sums: &[i32; MAX_CLASSES], least: f64, mut radius: impl FnMut() -> f64) {
+    /// Notes a simplex that counts in these `sums` of the first labeling. Its radius is at least `least`, and
+    /// `radius` tells it exactly.
+    pub fn observe(
+        &mut self,
+        vertices: Vertices,
+        sums: &[i32; MAX_CLASSES],
+        least: f64,
+        mut radius: impl FnMut() -> f64,
+    ) {
         let mut contributes = false;
         for (weights, onset) in self.weights.iter().zip(&mut self.onsets) {
             contributes = weights.iter().zip(sums).map(|(weight, sum)| weight * sum).sum::<i32>() != 0;

@@ -48,7 +48,7 @@ fn curves(cloud: &Cloud, tie_break: TieBreak, rounding: f32, level: Level) -> Ve
 #[test]
 fn the_filter_agrees_with_the_judge_alone() {
     for (name, cloud) in hard_clouds(14) {
-        let filtered = curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new());
+        let filtered = curves(&cloud, TieBreak::Faint, ROUNDING, Level::new());
         assert_eq!(filtered, curves(&cloud, TieBreak::Faint, f32::INFINITY, Level::new()), "{name}");
     }
 }
@@ -56,17 +56,19 @@ fn the_filter_agrees_with_the_judge_alone() {
 #[test]
 fn an_eighth_of_the_error_bound_would_do() {
     for (name, cloud) in hard_clouds(30) {
-        let tight = curves(&cloud, TieBreak::Faint, simplex::ROUNDING / 8.0, Level::new());
-        assert_eq!(tight, curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new()), "{name}");
+        let tight = curves(&cloud, TieBreak::Faint, ROUNDING / 8.0, Level::new());
+        assert_eq!(tight, curves(&cloud, TieBreak::Faint, ROUNDING, Level::new()), "{name}");
         assert!(tight.iter().all(|curve| curve[GRID_POINTS - 1] == 1), "{name}: large balls meet in one piece");
     }
 }
 
 #[test]
-fn firm_weights_and_narrow_vectors_change_nothing() {
+fn doubles_with_firm_weights_and_narrow_vectors_change_nothing() {
     for (name, cloud) in hard_clouds(24) {
-        let firm = curves(&cloud, TieBreak::Firm, simplex::ROUNDING, Level::baseline());
-        assert_eq!(firm, curves(&cloud, TieBreak::Faint, simplex::ROUNDING, Level::new()), "{name}");
+        let usual = curves(&cloud, TieBreak::Faint, ROUNDING, Level::new());
+        assert_eq!(curves(&cloud, TieBreak::Faint, ROUNDING, Level::baseline()), usual, "{name}");
+        assert_eq!(curves(&cloud, TieBreak::Firm, ROUNDING, Level::baseline()), usual, "{name}");
+        assert_eq!(curves(&cloud, TieBreak::Firm, ROUNDING / 8.0, Level::new()), usual, "{name}");
     }
 }
 
