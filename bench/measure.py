@@ -1,13 +1,16 @@
 """Runs the command and the page, and reports what they took."""
 
+import contextlib
 import json
 import subprocess
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+COMMAND = str(ROOT / "target/release/eulerscope")
 
 
 @dataclass
@@ -21,10 +24,23 @@ class Cost:
 
 def command(name: str, files: Sequence[Path], threads: int, *flags: str) -> Cost:
     """From the start of the process to its end."""
-    words = [str(ROOT / "target/release/eulerscope"), name, *map(str, files), "--threads", str(threads), *flags]
+    words = [COMMAND, name, *map(str, files), "--threads", str(threads), *flags]
     start = time.perf_counter()
-    subprocess.run([*words, "--json"], stdout=subprocess.DEVNULL, check=True)
-    return Cost(time.perf_counter() - start)
+    with subprocess.Popen([*words, "--json"], stdout=subprocess.DEVNULL) as process, ThreadPoolExecutor() as pool:
+        peak = pool.submit(peak_megabytes, process)
+        if process.wait():
+            raise subprocess.CalledProcessError(process.returncode, words)
+        return Cost(time.perf_counter() - start, peak.result())
+
+
+def peak_megabytes(process: subprocess.Popen[bytes]) -> float:
+    """Only Linux tells it. A child's own resource usage would include this process, which it was forked from."""
+    peak = 0.0
+    while process.returncode is None:
+        time.sleep(0.05)
+        with contextlib.suppress(OSError, IndexError):
+            peak = int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    return peak
 
 
 def page(
