@@ -14,6 +14,7 @@ RUST=1.96.0
 PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
 PACKAGES="$PACKAGES binaryen=121 nodejs=22.22.3 python=3.12.15"
 ACTIONLINT=actionlint=1.7.12
+TORCH="pytorch-cpu=2.13 numpy python=3.12"
 PREFIX=$PWD/.toolchain
 
 fail() {
@@ -148,6 +149,8 @@ case "${1:-start}" in
   bench)
     shift
     install_test_tools
+    # shellcheck disable=SC2086 # One word for each package.
+    case " $* " in *" lab "*) once torch "$TORCH" create_environment "$PREFIX/torch" $TORCH ;; esac
     build_all
     python bench/run.py "$@"
     ;;

@@ -1,4 +1,4 @@
-// Times the exports of the Pairs view, from the press of a button to the saved file. Usage: node bench/exports.js
+// Times the exports of the Pairs view, from the press of a button to the saved file.
 import { save } from '../tests/browser/exports.js';
 import { drop, launch, openPage, serve, settled } from '../tests/browser/harness.js';
 import { numbered, table } from '../tests/browser/made.js';
@@ -6,7 +6,6 @@ import { numbered, table } from '../tests/browser/made.js';
 const BUTTONS = [...['SVG', 'PNG', 'CSV'].map((format) => `Save as ${format}: Quotient Ê`), 'Report'];
 
 const [browser, url] = [await launch(), await serve()];
-console.log('| Classes | Matrix as SVG | PNG | CSV | Report |\n|---|---|---|---|---|');
 for (const count of [10, 100]) {
   const page = await openPage(browser, url);
   await drop(page, [table({ classes: numbered(count), rows: 20, features: 2, gap: 0.02 })]);

@@ -1,30 +1,28 @@
 """A training step of the lab against PyTorch's, and what measuring topology adds."""
 
 import json
-import os
 import subprocess
-import sys
 from pathlib import Path
 
 import measure
 from measure import ROOT
 
 STEPS = 8_000
+# dev.sh installs it.
+TORCH_PYTHON = ROOT / ".toolchain/torch/bin/python"
 
 
 def scores(side: str, threads: int) -> dict[str, float]:
     """Of the plain network on MNIST, with a check every 250 steps."""
     if side == "command":
         flags = ["--plain", "--steps", str(STEPS), "--threads", str(threads), "--json"]
-        report = json.loads(subprocess.check_output([ROOT / "target/release/eulerscope", "lab", *flags]))
+        report = json.loads(subprocess.check_output([measure.COMMAND, "lab", *flags]))
         return dict(report["runs"][0]["scores"])
     return dict(json.loads(subprocess.check_output(["node", ROOT / "bench/lab.js", str(threads), str(STEPS)])))
 
 
 def run(_scratch: Path) -> None:
-    """TORCH_PYTHON names an interpreter that has PyTorch and NumPy."""
-    python = os.environ.get("TORCH_PYTHON", sys.executable)
-    words = [python, str(ROOT / "bench/torch_step.py"), str(ROOT / "www/samples/mnist.npz"), str(STEPS)]
+    words = [str(TORCH_PYTHON), str(ROOT / "bench/torch_step.py"), str(ROOT / "www/samples/mnist.npz"), str(STEPS)]
     usual, fused = map(float, subprocess.check_output(words).split())
     baseline = min(usual, fused)
     heads = "Step", "Times PyTorch's best", "Topology over the steps' time", "Test accuracy"

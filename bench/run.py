@@ -1,19 +1,17 @@
-"""Prints the benchmarks as Markdown tables. Usage: ./dev.sh bench [engine] [sets] [pca] [files]"""
+"""Prints the benchmarks as Markdown tables. Usage: ./dev.sh bench [PART...]"""
 
 import argparse
+import importlib
 import tempfile
 from pathlib import Path
 
-import engine
-import files
-import pca
-import sets
-
-PARTS = {"engine": engine.run, "sets": sets.run, "pca": pca.run, "files": files.run}
+# Each is a module with a `run`.
+PARTS = "engine", "shapes", "sets", "pca", "files", "controller", "lab", "learn", "saved", "exports"
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./dev.sh bench")
-    parser.add_argument("parts", nargs="*", choices=PARTS, help="by default, engine; files writes 5 GB at a time")
-    for part in parser.parse_args().parts or ["engine"]:
+    advice = "by default, engine and shapes; files writes 5 GB at a time, and lab installs PyTorch"
+    parser.add_argument("parts", nargs="*", choices=PARTS, help=advice)
+    for part in parser.parse_args().parts or PARTS[:2]:
         with tempfile.TemporaryDirectory() as scratch:
-            PARTS[part](Path(scratch))
+            importlib.import_module(part).run(Path(scratch))
