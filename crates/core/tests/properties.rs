@@ -1,6 +1,6 @@
 //! The engine against brute force on tiny clouds, and its invariances.
 
-use eulerscope_core::profile::{Floor, Growth, Profile, profiles};
+use eulerscope_core::profile::{Floor, Growth, MAX_POINTS, Profile, profiles};
 use eulerscope_core::random::Stream;
 use eulerscope_core::{Cloud, Grid};
 use nalgebra::{DMatrix, DVector};
@@ -137,5 +137,39 @@ fn labelings_past_one_walk_get_the_same_curves() {
     let last = Example { labelings: many.labelings[399..].to_vec(), ..many.clone() };
     for (all, alone) in many.curves().iter().zip(last.curves()) {
         assert_eq!(all[399..], alone);
+    }
+}
+
+#[test]
+fn labelings_with_more_sums_than_a_term_can_name_get_the_same_curves() {
+    let mut stream = Stream::new(0, "terms", &[]);
+    let rows: Vec<Vec<f64>> = (0..5).map(|_| vec![stream.unit()]).collect();
+    let labelings = (0..7_400).map(|_| (0..5).map(|_| stream.below(10) as u8).collect()).collect();
+    let many = Example { rows, classes: 10, labelings };
+    let last = Example { labelings: many.labelings[7_200..].to_vec(), ..many.clone() };
+    for (all, alone) in many.curves().iter().zip(last.curves()) {
+        assert_eq!(all[7_200..], alone);
+    }
+}
+
+#[test]
+fn the_largest_cloud_on_a_line_equals_a_count_of_its_gaps() {
+    let mut stream = Stream::new(0, "line", &[]);
+    let mut places: Vec<f64> = (0..MAX_POINTS).map(|_| stream.unit().powi(8)).collect();
+    places.sort_by(f64::total_cmp);
+    let labelings: Vec<Vec<u8>> = (0..40).map(|_| places.iter().map(|_| stream.below(2) as u8).collect()).collect();
+    // Half of the points are within reach of each other, so frames are as long as they get.
+    let growth = Growth { grid: Grid { r_max: 0.002 }, density_offset: false };
+    let found = profiles(&Cloud::new(1, places.chunks(1)), 2, &labelings, growth, &|_| true).unwrap();
+    for (labels, curve) in labelings.iter().zip(&found.floors[0].curves).step_by(13) {
+        let sets = [0..=0, 1..=1, 0..=1].map(|set| {
+            Vec::from_iter(places.iter().zip(labels).filter(|(_, class)| set.contains(*class)).map(|(place, _)| place))
+        });
+        let chi = |index| {
+            let is_gap = |pair: &&[&f64]| pair[1] - pair[0] > 2.0 * growth.grid.limit(index);
+            let [first, second, both] = sets.each_ref().map(|set| 1 + set.windows(2).filter(is_gap).count() as i32);
+            first + second - both
+        };
+        assert_eq!(*curve, std::array::from_fn(chi));
     }
 }

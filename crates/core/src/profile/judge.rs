@@ -13,10 +13,22 @@ use crate::random::Stream;
 use dashu_int::IBig;
 use std::ops::Range;
 
-/// One simplex in integers costs about as much as this many visits.
-const VISITS_PER_EXACT_SPHERE: usize = 500;
-/// So many from one root are not yet worth a new start.
-const FREE_EXACT_SPHERES: usize = 16;
+/// Ties are many once more than so many critical simplices of one root need integers, and one in so many of the rest.
+const FREE_TIES: usize = 5;
+const CRITICAL_PER_TIE: usize = 300;
+/// Far past that point, so that it only spares the rest of a hopeless root: spheres in integers, and visits for each.
+const FREE_EXACT_SPHERES: usize = 256;
+const VISITS_PER_EXACT_SPHERE: usize = 32;
+
+/// What has happened since the walk left its root.
+#[derive(Default)]
+pub struct Effort {
+    pub visits: usize,
+    pub exact_spheres: usize,
+    /// Unlike the two above, these do not depend on the processor.
+    pub critical: usize,
+    pub tied: usize,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TieBreak {
@@ -53,13 +65,12 @@ pub struct Judge<'a> {
     /// The last spheres built. Questions about one simplex come together.
     bounded: Option<Sphere<'a, Bounded>>,
     exact: Option<Sphere<'a, IBig>>,
-    /// Since the walk left its root.
-    pub exact_spheres: usize,
+    pub effort: Effort,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(sites: &'a Sites, weights: &'a Weights) -> Self {
-        Self { sites, weights, bounded: None, exact: None, exact_spheres: 0 }
+        Self { sites, weights, bounded: None, exact: None, effort: Effort::default() }
     }
 
     fn bounded(&mut self, vertices: Vertices) -> &Sphere<'a, Bounded> {
@@ -70,7 +81,7 @@ impl<'a> Judge<'a> {
     fn exact(&mut self, vertices: Vertices) -> &Sphere<'a, IBig> {
         self.exact.take_if(|sphere| sphere.vertices != vertices);
         self.exact.get_or_insert_with(|| {
-            self.exact_spheres += 1;
+            self.effort.exact_spheres += 1;
             Sphere::through(self.sites, &self.weights.of_site, vertices)
         })
     }
@@ -120,8 +131,10 @@ impl<'a> Judge<'a> {
     }
 
     /// Judged root by root, so that the outcome does not depend on how threads share them out.
-    pub fn keeps_up_with(&self, visits: usize) -> Result<(), Stop> {
-        let swamped = self.exact_spheres > FREE_EXACT_SPHERES + visits / VISITS_PER_EXACT_SPHERE;
+    pub fn keeps_up(&self, is_root_finished: bool) -> Result<(), Stop> {
+        let Effort { visits, exact_spheres, critical, tied } = self.effort;
+        let swamped = exact_spheres > FREE_EXACT_SPHERES + visits / VISITS_PER_EXACT_SPHERE
+            || is_root_finished && tied > FREE_TIES + critical / CRITICAL_PER_TIE;
         if swamped && self.weights.tie_break == TieBreak::FaintIfFew { Err(Stop) } else { Ok(()) }
     }
 }

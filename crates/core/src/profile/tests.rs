@@ -73,6 +73,22 @@ fn doubles_with_firm_weights_and_narrow_vectors_change_nothing() {
 }
 
 #[test]
+fn whether_ties_are_many_does_not_depend_on_the_vectors() {
+    let gives_up = |steps: usize, level| {
+        let mut stream = Stream::new(steps as u32, "steps", &[]);
+        let rows = Vec::from_iter((0..60).map(|_| [0; 3].map(|_| stream.below(steps) as f64)));
+        let labelings = Vec::from_iter((0..40).map(|_| rows.iter().map(|_| stream.below(2) as u8).collect()));
+        let sites = Sites::new(&Cloud::new(3, rows), &[0.0; 60], Grid { r_max: steps as f64 / 3.0 });
+        let lanes = Lanes::new(&sites, 2, &labelings);
+        Job::new(&sites, &lanes, TieBreak::FaintIfFew, &|_| true).run(level).is_err()
+    };
+    let [narrow, wide] =
+        [Level::baseline(), Level::new()].map(|level| Vec::from_iter((5..90).map(|steps| gives_up(steps, level))));
+    assert_eq!(narrow, wide);
+    assert!(wide.contains(&true) && wide.contains(&false));
+}
+
+#[test]
 fn firm_weights_give_up_on_a_radius_that_they_could_carry_across_the_grid() {
     let grid = Grid { r_max: 1.0 };
     let cloud = Cloud::new(1, [[0.0], [2.0 * grid.limit(100) + 1e-13]]);

@@ -26,6 +26,7 @@ impl Visitor<'_> {
 
     #[inline(always)]
     fn count<S: Simd>(&mut self, simd: S, level: &Level, node: &Node) -> Result<(), Stop> {
+        let exact_before = self.judge.effort.exact_spheres;
         if !self.find_empty_lanes(level, node) {
             return Ok(());
         }
@@ -40,7 +41,10 @@ impl Visitor<'_> {
         };
         let (earliest, latest) = (sites.grid.index_of(least), sites.grid.index_of(most));
         let index = if earliest == latest { latest } else { self.judge.grid_index(node.vertices, earliest..latest)? };
-        if index < GRID_POINTS {
+        if index < GRID_POINTS && self.empty_lanes[..node.lanes.words].iter().any(|&lanes| lanes != 0) {
+            let effort = &mut self.judge.effort;
+            effort.critical += 1;
+            effort.tied += usize::from(node.is_tied || effort.exact_spheres > exact_before);
             self.add(simd, node, (index, least));
         }
         Ok(())

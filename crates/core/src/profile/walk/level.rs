@@ -66,6 +66,8 @@ pub struct Tables {
 pub struct Node {
     pub vertices: Vertices,
     pub simplex: Simplex,
+    /// Whether it took integers to tell that it is its parent's child.
+    pub is_tied: bool,
     /// Its place among the candidates of the level above.
     pub candidate: usize,
     pub points: Range<usize>,

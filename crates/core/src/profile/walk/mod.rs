@@ -43,8 +43,7 @@ struct Visitor<'a> {
     judge: Judge<'a>,
     tally: Tally,
     limits: Limits,
-    /// Since the walk left its root, and when it last checked in.
-    visits: usize,
+    /// The visits since the walk left its root, when it last checked in.
     checked_in: usize,
     /// The squared distance, as bits, and the site of each point in the root's frame, nearest first.
     neighbours: Vec<(u64, usize)>,
@@ -67,7 +66,6 @@ impl<'a> Walk<'a> for Walker<'a> {
                     radius_sq: (sites.limit_sq(GRID_POINTS - 1) + job.weights.heaviest) as Real,
                     rounding: job.rounding as Real * Real::EPSILON,
                 },
-                visits: 0,
                 checked_in: 0,
                 neighbours: Vec::with_capacity(points),
                 members: Members::new(lanes, points, levels[sites.dims].members.end),
@@ -84,7 +82,7 @@ impl<'a> Walk<'a> for Walker<'a> {
 
     fn walk_from(&mut self, vectors: fearless_simd::Level, root: usize) -> Result<(), Stop> {
         let Self { levels, visitor } = self;
-        (visitor.visits, visitor.checked_in, visitor.judge.exact_spheres) = (0, 0, 0);
+        (visitor.checked_in, visitor.judge.effort) = Default::default();
         dispatch!(vectors, simd => {
             visitor.plant(simd, root, &mut levels[0])?;
             match visitor.job.sites.dims {
@@ -96,7 +94,7 @@ impl<'a> Walk<'a> for Walker<'a> {
                 _ => visitor.expand::<_, 6, 6>(simd, levels),
             }
         })?;
-        visitor.judge.keeps_up_with(visitor.visits)
+        visitor.judge.keeps_up(true)
     }
 }
 
@@ -164,9 +162,11 @@ impl Visitor<'_> {
         let node = &mut to.nodes[used.nodes % BATCH];
         frame::child::<D, N>(&tables.candidates, candidate, &parent.simplex, &mut node.simplex);
         (node.vertices, node.candidate) = (parent.vertices.with(site), candidate);
+        let exact_before = self.judge.effort.exact_spheres;
         if !node.simplex.follows_parent::<D, N>().unwrap_or_else(|| self.judge.follows_parent(node.vertices)) {
             return true;
         }
+        node.is_tied = self.judge.effort.exact_spheres > exact_before;
 
         let (points, held) =
             (parent.points.start..parent.points.start + len, get(&tables.candidates.apex.held, candidate));
@@ -207,11 +207,11 @@ impl Visitor<'_> {
             maybe_critical |= u64::from((node.lanes.words > 1) | (node.lanes.last_word & !struck != 0)) << place;
         }
         self.count_among(simd, level, maybe_critical)?;
-        self.visits += level.used.nodes;
-        if self.visits >= self.checked_in + CHECK_IN_EVERY {
-            self.checked_in = self.visits;
+        self.judge.effort.visits += level.used.nodes;
+        if self.judge.effort.visits >= self.checked_in + CHECK_IN_EVERY {
+            self.checked_in = self.judge.effort.visits;
             self.job.check_in()?;
-            self.judge.keeps_up_with(self.visits)?;
+            self.judge.keeps_up(false)?;
         }
         Ok(())
     }
