@@ -6,6 +6,9 @@ use eulerscope_types::{Action, Architecture, Arm, Decision, Growth, LabLayer, La
 
 /// An arm whose own layers' units are too coarse to come within one part in so many of its size takes others too.
 const NEAR: u64 = 200;
+/// Past these a network stops growing, since its activations and its records would outgrow the page.
+const MOST_UNITS: usize = 4_096;
+const MOST_LAYERS: usize = 48;
 
 pub fn architecture(features: usize, hidden: &[LabLayer], classes: usize) -> Architecture {
     let input = LayerShape { width: features, per_unit: 0, wiring: vec![], resizable: false, block_parameters: None };
@@ -14,8 +17,8 @@ pub fn architecture(features: usize, hidden: &[LabLayer], classes: usize) -> Arc
     for &LabLayer { units, is_block, .. } in hidden {
         let wiring = vec![Wiring { layer: plain, weights: 1 + u64::from(is_block) }];
         let outputs = if is_block { layers[plain].width } else { units } as u64;
-        let block_parameters = Some(2 * outputs * (outputs + 1));
-        layers.push(LayerShape { width: units, per_unit: 1, wiring, resizable: true, block_parameters });
+        let block_parameters = (hidden.len() < MOST_LAYERS).then_some(2 * outputs * (outputs + 1));
+        layers.push(LayerShape { width: units, per_unit: 1, wiring, resizable: units < MOST_UNITS, block_parameters });
         if is_block { layers[plain].per_unit += 1 } else { plain = layers.len() - 1 }
     }
     layers[plain].per_unit += classes as u64;
@@ -61,9 +64,26 @@ fn fill(network: &mut Architecture, layers: &[usize], size: u64) {
     let mut open = layers.to_vec();
     while let Some(&narrowest) = open.iter().min_by_key(|&&layer| network.layers[layer].width) {
         network.layers[narrowest].width += 1;
-        if parameters(network) > size {
+        if parameters(network) > size || network.layers[narrowest].width > MOST_UNITS {
             network.layers[narrowest].width -= 1;
             open.retain(|&layer| layer != narrowest);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growth_ends_at_the_limits_whatever_the_budget() {
+        let layers = |count, units| vec![LabLayer { name: String::new(), units, is_block: false }; count];
+        let action = |hidden: &[LabLayer], growth| grow(&architecture(3, hidden, 2), 1, growth, None).action;
+        let widths = [MOST_UNITS - 1, MOST_UNITS].map(|units| action(&layers(2, units), Growth::Widen));
+        let depths = [MOST_LAYERS - 1, MOST_LAYERS].map(|count| action(&layers(count, 8), Growth::Insert));
+        assert_eq!([widths, depths], [[Action::Widen, Action::Hold], [Action::Insert, Action::Hold]]);
+        let mut network = architecture(3, &layers(1, 8), 2);
+        fill(&mut network, &[1], u64::MAX);
+        assert_eq!(network.layers[1].width, MOST_UNITS);
     }
 }

@@ -232,6 +232,13 @@ pub struct LabRun {
     pub scores: Option<LabScores>,
 }
 
+impl LabRun {
+    /// Its hidden layers at the last check.
+    pub fn depth(&self) -> usize {
+        self.checks.last().map_or(0, |check| check.layers.len())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LabScores {
     pub test_accuracy: f64,

@@ -158,8 +158,14 @@ fn quotient(run: &Run, training_rows: bool, watch: &dyn Watch) -> Result<Option<
 fn contrasts(runs: &[LabRun]) -> Vec<LabContrast> {
     let contrast = |arm: Arm, measure: LabMeasure| {
         let score = |run: &LabRun| measure.of(run.scores.as_ref()?);
-        let pair = |run: &LabRun| score(run).zip(score(finished(runs, run.seed, Arm::Controller)?));
-        let (others, controllers) = runs.iter().filter(|run| run.arm == arm).filter_map(pair).unzip();
+        let of_arm = runs.iter().filter(|run| run.arm == arm && run.scores.is_some());
+        let pairs = Vec::from_iter(of_arm.filter_map(|run| Some((run, finished(runs, run.seed, Arm::Controller)?))));
+        // A block moves every later drop one layer on, even if it does nothing.
+        if measure == LabMeasure::Com && pairs.iter().any(|(run, controller)| run.depth() != controller.depth()) {
+            return None;
+        }
+        let (others, controllers) =
+            pairs.iter().filter_map(|(run, controller)| score(run).zip(score(controller))).unzip();
         let found = paired::test(others, controllers);
         let (seeds, difference, interval, p) = (found.before.len(), found.difference?, found.interval?, found.p?);
         Some(LabContrast { arm, measure, seeds, difference, interval, p })

@@ -109,8 +109,24 @@ pub fn account(report: &LabReport) -> Account {
         details,
         figures: contrasts.chain(com_figure(report)).collect(),
         tables: tables.into_iter().filter(|table| !table.rows.is_empty()).collect(),
-        caveats: [ARMS_KEY, chance, width].map(String::from).into(),
+        caveats: mismatches(report).chain([ARMS_KEY, chance, width]).map(String::from).collect(),
     }
+}
+
+/// Where the arms did not end alike.
+fn mismatches(report: &LabReport) -> impl Iterator<Item = &'static str> {
+    let (mut depths_differ, mut sizes_differ) = (false, false);
+    for (run, scores) in OTHERS.iter().flat_map(|&arm| finished(report, arm)) {
+        for (controller, own) in finished(report, Arm::Controller).filter(|other| other.0.seed == run.seed) {
+            depths_differ |= run.depth() != controller.depth();
+            sizes_differ |= run.arm != Arm::Plain && scores.parameters.abs_diff(own.parameters) > own.parameters / 100;
+        }
+    }
+    let depths =
+        "COM is compared only with arms of the controller's depth, since an inserted block makes it later by itself.";
+    let sizes =
+        "Some growing arms ended more than 1% from the controller's size, so this is no comparison at equal size.";
+    depths_differ.then_some(depths).into_iter().chain(sizes_differ.then_some(sizes))
 }
 
 fn contrast(report: &LabReport, arm: Arm, measure: LabMeasure) -> Option<&LabContrast> {

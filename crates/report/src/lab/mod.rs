@@ -62,6 +62,6 @@ fn topology_share(scores: &LabScores) -> Option<f64> {
 }
 
 const SCORES_KEY: &str = "Reconstruction error is the share of the test inputs' variance that a ridge decoder cannot \
-                          recover from the last hidden layer. Ê is that layer's mean over the pairs of classes: 0 is \
+                          recover from the last hidden layer. Ê is that layer's mean over the pairs of up to 12 classes, the largest: 0 is \
                           no overlap, and 1 as much as random labels give. Topology is the time spent measuring, over \
                           that of the training steps.";
