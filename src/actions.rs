@@ -75,6 +75,7 @@ impl App {
         self.linking.extras_due.set(Vec::new());
         self.tab.set(tab);
         self.start_afresh();
+        self.show_saved_part_of_tab();
     }
 
     /// Takes all that a link or a saved result says of the view.
@@ -86,10 +87,8 @@ impl App {
         }
     }
 
-    fn start_afresh(self) {
-        self.results.family.set(None);
-        self.results.passed_over.set(Vec::new());
-        self.results.blank();
+    pub(crate) fn start_afresh(self) {
+        self.results.clear();
         // Files that are on their way go on to the new view by themselves.
         if self.activity.get_untracked() != Activity::Opening {
             self.restart();
@@ -222,6 +221,7 @@ impl App {
                 settings.update(|settings| (settings.r_max, settings.shuffle_labels) = (None, false));
             }
         }
+        let forgets_lab_layer = replaced && view.is_none();
         if let Some(view) = view.or_else(|| Some(reading.saved.as_ref().filter(|_| replaced)?.view.clone())) {
             self.set_view(view);
         }
@@ -239,9 +239,11 @@ impl App {
         self.linking.extras_due.set(Vec::new());
         self.changes.set_value(Vec::new());
         self.answers.clear();
-        self.results.family.set(None);
-        self.results.blank();
+        self.results.clear();
         self.loaded.set(loaded);
+        if forgets_lab_layer && untrack(|| self.has_table()) {
+            self.lab.state.maybe_update(|state| state.layer.take().is_some());
+        }
         self.progress.set(None);
         self.activity.set(Activity::Analysing);
         self.start_fingerprints();

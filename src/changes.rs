@@ -65,6 +65,17 @@ impl Loaded {
         self.saved_file().is_some_and(is_new) || self.dataset.files.iter().all(is_new)
     }
 
+    /// The files, without the strays that came along in a folder.
+    pub fn files_in_use(&self) -> Vec<FileKey> {
+        let is_read = |key: &&FileKey| match &self.reading.saved {
+            Some(saved) => {
+                key.name == saved.file || saved.sources.iter().any(|file| file.given.as_ref() == Some(&key.name))
+            }
+            None => self.reading.files.iter().any(|file| file.name == key.name),
+        };
+        self.dataset.files.iter().filter(is_read).cloned().collect()
+    }
+
     pub fn saved_file(&self) -> Option<&FileKey> {
         self.file_named(&self.reading.saved.as_ref()?.file)
     }

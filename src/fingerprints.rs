@@ -26,21 +26,10 @@ impl Default for Fingerprints {
 }
 
 impl App {
-    /// The loaded files, without the strays that came along in a folder.
-    pub fn files_in_use(self) -> Vec<FileKey> {
-        let loaded = self.loaded.read();
-        let is_read = |key: &&FileKey| match &loaded.reading.saved {
-            Some(saved) => {
-                key.name == saved.file || saved.sources.iter().any(|file| file.given.as_ref() == Some(&key.name))
-            }
-            None => loaded.reading.files.iter().any(|file| file.name == key.name),
-        };
-        loaded.dataset.files.iter().filter(is_read).cloned().collect()
-    }
-
     /// Those of the files in use.
     pub async fn fingerprints(self) -> Result<Vec<Fingerprint>, String> {
-        self.fingerprints_of(&untrack(|| self.files_in_use())).await
+        let files = self.loaded.read_untracked().files_in_use();
+        self.fingerprints_of(&files).await
     }
 
     /// A link needs none for samples and toys.
@@ -48,7 +37,7 @@ impl App {
         let needs_one = |key: &FileKey| {
             self.engine.picked(key).is_some_and(|file| matches!(file.origin, None | Some(Origin::Web { .. })))
         };
-        if untrack(|| self.files_in_use()).iter().any(needs_one) {
+        if self.loaded.read_untracked().files_in_use().iter().any(needs_one) {
             // Whoever needs them asks again, and hears of a failure then.
             spawn_local(self.fingerprints().map(drop));
         }

@@ -5,8 +5,9 @@ use crate::state::App;
 use crate::{download, message_of};
 use eulerscope_types::{
     Analysis, Contents, Dataset, Entry, NOT_SAVED, Reply, SAVED_EXTENSION, SavedInfo, SavedReply, SavedTask, Settings,
-    Task, Verification, View,
+    Task, Verification, View, base_name,
 };
+use futures::FutureExt;
 use leptos::prelude::*;
 
 /// Both belong to the data set beside them, and count as nothing once another is loaded.
@@ -80,8 +81,9 @@ impl App {
         }
     }
 
-    pub fn save(self, entries: Vec<Entry>) {
-        self.interrupt(async move {
+    /// Calls `ended` once the file is handed over, or has failed.
+    pub fn save(self, entries: Vec<Entry>, ended: impl FnOnce() + 'static) {
+        let save = async move {
             let (dataset, contents) = self.contents(entries).await?;
             let task = SavedTask::Write(contents, untrack(|| self.name_for(&dataset)));
             let Reply::Made(files) = self.run(dataset, Task::Saved(task)).await? else {
@@ -90,7 +92,8 @@ impl App {
             let saved =
                 files.iter().try_for_each(|file| download::bytes(&file.name, "application/octet-stream", &file.bytes));
             saved.map_err(|error| format!("Not saved: {}", message_of(&error)))
-        });
+        };
+        self.interrupt(save.inspect(|_| ended()));
     }
 
     pub fn verify(self) {
@@ -149,7 +152,7 @@ impl App {
 
     /// That of the open saved result, or else of the first file or its folder.
     fn name_for(self, dataset: &Dataset) -> String {
-        let saved = self.saved_info(|info| info.file.rsplit('/').next().map(String::from)).flatten();
+        let saved = self.saved_info(|info| base_name(&info.file).to_string());
         let first = || self.reading(|reading| Some(reading.files.first()?.name.split('/').next()?.to_string()));
         let name = saved.or_else(first).filter(|_| !dataset.files.is_empty()).unwrap_or("lab".into());
         name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_string() + SAVED_EXTENSION

@@ -227,6 +227,13 @@ impl Picks {
 }
 
 impl Results {
+    /// For another view or other data.
+    pub fn clear(self) {
+        self.family.set(None);
+        self.passed_over.set(Vec::new());
+        self.blank();
+    }
+
     /// Forgets every number. The empty matrix stays, so that the page does not jump when it fills again.
     pub fn blank(self) {
         if let Some(family) = self.family.get_untracked() {

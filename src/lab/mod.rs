@@ -2,10 +2,11 @@
 
 mod work;
 
+use crate::changes::Loaded;
 use crate::engine::Engine;
 use crate::files::Picked;
 use crate::state::App;
-use eulerscope_types::{Choice, LabRecord, LabState, MadeFile};
+use eulerscope_types::{Choice, LabRecord, LabState, MadeFile, Tab};
 use leptos::prelude::*;
 use std::rc::Rc;
 
@@ -52,7 +53,7 @@ pub struct Lab {
     is_working: StoredValue<bool>,
     mnist: StoredValue<Option<Vec<Picked>>, LocalStorage>,
     /// The user's data as it was last trained on, which outlasts the lab's own checkpoints being opened.
-    table: StoredValue<Option<Examples>, LocalStorage>,
+    table: StoredValue<Option<(Vec<Picked>, Loaded)>, LocalStorage>,
 }
 
 impl Lab {
@@ -122,15 +123,28 @@ impl App {
         self.reading(|reading| reading.saved.is_none() && reading.files.iter().any(|file| !is_from_lab(&file.name)))
     }
 
+    /// Whether another table has been loaded, or the same one read in another way, since the last training on one.
+    pub fn has_other_table(self) -> bool {
+        let differs = |(_, kept): &(_, Loaded)| kept.dataset != self.loaded.read().dataset;
+        self.has_table() && self.lab.table.read_value().as_ref().is_some_and(differs)
+    }
+
+    /// The data that the view in hand stands on. The lab keeps to its table when its checkpoints are loaded.
+    pub fn data_of_view<T>(self, part: impl FnOnce(&Loaded) -> T) -> T {
+        let (table, loaded) = (self.lab.table.read_value(), self.loaded.read());
+        let kept = table.as_ref().filter(|_| self.tab.get() == Tab::Lab && !self.has_table());
+        part(kept.map_or(&loaded, |(_, kept)| kept))
+    }
+
     /// Trains one network or all the arms, with the lab's settings.
     pub fn train(self, compare: bool) {
         let lab = self.lab;
         let mut state = LabState { compare, ..lab.state.get_untracked() };
         if state.uses_loaded_data() && untrack(|| self.has_table()) {
             state.layer.take_if(|layer| untrack(|| self.layer_named(layer)).is_none());
-            let dataset = &self.loaded.read_untracked().dataset;
-            let files = dataset.files.iter().filter_map(|key| self.engine.picked(key)).collect();
-            lab.table.set_value(Some((files, dataset.choices.clone())));
+            let loaded = self.loaded.get_untracked();
+            let files = loaded.dataset.files.iter().filter_map(|key| self.engine.picked(key)).collect();
+            lab.table.set_value(Some((files, loaded)));
         }
         lab.pause();
         lab.failure.set(None);

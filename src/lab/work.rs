@@ -35,7 +35,8 @@ impl Lab {
 
     async fn examples(self, state: &LabState) -> Result<Examples, String> {
         if state.uses_loaded_data() {
-            return self.table.get_value().ok_or("No table is loaded. Open a labelled one, or choose MNIST.".into());
+            let table = self.table.get_value().map(|(files, loaded)| (files, loaded.dataset.choices));
+            return table.ok_or("No table is loaded. Open a labelled one, or choose MNIST.".into());
         }
         let file = match self.mnist.get_value() {
             Some(file) => file,
@@ -62,9 +63,11 @@ impl Lab {
             Ok(_) => return Err(WRONG_REPLY.into()),
             Err(message) => return if is_wanted { Err(message) } else { Ok(()) },
         };
-        self.add(report);
         let course = self.course(state.compare);
-        course.phase.set(if is_wanted { Phase::Running } else { Phase::Ended });
+        course.phase.set(if is_wanted { Phase::Running } else { Phase::Absent });
+        if is_wanted {
+            self.add(report);
+        }
         course.fraction.set(0.0);
         course.seconds_left.set(None);
         Ok(())

@@ -1,6 +1,6 @@
 //! Keeps the address bar and the history in step with the page.
 
-use super::Link;
+use super::{Link, Origin};
 use crate::state::{Activity, App};
 use eulerscope_types::View;
 use leptos::{ev, prelude::*};
@@ -33,9 +33,10 @@ fn with_fragment(page: String, link: &Link) -> String {
 
 /// Whether going from one to the other is a step that Back should undo.
 fn is_step(from: &Link, to: &Link) -> bool {
-    let files = |link: &Link| link.files.iter().map(|file| file.clone().with_fingerprint(None)).collect::<Vec<_>>();
+    let is_same = |(old, new): (&Origin, &Origin)| old == new || *old == new.clone().with_fingerprint(None);
+    let same_files = from.files.len() == to.files.len() && from.files.iter().zip(&to.files).all(is_same);
     // An embedded page shares the history of the page around it.
-    to.embed.is_none() && (from.view != to.view || from.choices != to.choices || files(from) != files(to))
+    to.embed.is_none() && (from.view != to.view || from.choices != to.choices || !same_files)
 }
 
 impl App {

@@ -11,6 +11,7 @@ use serde_json::Value;
 const VERSION: u32 = 1;
 /// Of the JSON. That is room for the names of some ten thousand files.
 const MOST_BYTES: usize = 1 << 20;
+const MOST_UNASKED: usize = 8;
 /// Of a file's SHA-256, a link keeps this many hexadecimal digits.
 pub const FINGERPRINT_DIGITS: usize = 16;
 
@@ -92,6 +93,9 @@ impl Origin {
                 Err(format!("There is no sample “{name}”."))
             }
             Self::Toy(toy) => toy.check(),
+            _ if !self.fingerprint().is_none_or(is_fingerprint) => {
+                Err(format!("A fingerprint has {FINGERPRINT_DIGITS} hexadecimal digits."))
+            }
             _ => Ok(()),
         }
     }
@@ -129,9 +133,22 @@ impl Link {
         if !knows(&json(&link), &given) {
             return Err(NEWER.into());
         }
-        link.view.check().and_then(|()| link.files.iter().try_for_each(Origin::check)).map_err(unfit)?;
+        link.view.check().and_then(|()| check_files(&link.files)).map_err(unfit)?;
         Ok(link)
     }
+}
+
+fn is_fingerprint(text: &str) -> bool {
+    text.len() == FINGERPRINT_DIGITS && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// Samples and toys are fetched or made without asking, so their number is bounded.
+fn check_files(files: &[Origin]) -> Result<(), String> {
+    let unasked = files.iter().filter(|file| matches!(file, Origin::Sample(_) | Origin::Toy(_))).count();
+    if unasked > MOST_UNASKED {
+        return Err(format!("It may name at most {MOST_UNASKED} samples and toys, not {unasked}."));
+    }
+    files.iter().try_for_each(Origin::check)
 }
 
 fn json(link: &Link) -> Value {

@@ -9,7 +9,7 @@ pub use format::{Embed, Extra, Link, Origin};
 pub use opening::Awaited;
 
 use crate::state::App;
-use eulerscope_types::{FileKey, Selection};
+use eulerscope_types::{FileKey, LabState, View};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy, Default)]
@@ -51,15 +51,15 @@ impl App {
         let Linking { embed, extras_shown, extras_due, .. } = self.linking;
         let mut link = Link { view: self.view(), embed: embed.get(), ..Link::default() };
         if link.view.needs_data() {
-            link.files = self.files_in_use().iter().filter_map(|key| self.origin(key)).collect();
-            link.choices = self.loaded.read().dataset.choices.clone();
+            let (files, choices) = self.data_of_view(|data| (data.files_in_use(), data.dataset.choices.clone()));
+            (link.files, link.choices) = (files.iter().filter_map(|key| self.origin(key)).collect(), choices);
             link.asked = [extras_shown.get(), extras_due.get()].concat();
             link.asked.sort();
             link.asked.dedup();
         } else {
             // A link to a lesson says nothing of whatever else is loaded.
-            link.view.selection = Selection::default();
-            link.view.controller = Default::default();
+            let View { tab, learn, lab, .. } = link.view;
+            link.view = View { tab, learn, lab: LabState { layer: None, ..lab }, ..View::default() };
         }
         link
     }

@@ -3,7 +3,7 @@
 use super::{Link, Origin, Remark};
 use crate::files::{self, Picked};
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, FileKey, Selection, View};
+use eulerscope_types::{Dataset, FileKey, LabState, Selection, View, base_name};
 use leptos::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl Awaited {
 
 /// Whether a dropped file has the `wanted` name, or that name in another folder and none of the link's others.
 fn is_named(dropped: &str, wanted: &str, all: &[Origin]) -> bool {
-    let is_namesake = |name: &str| name.rsplit('/').next() == dropped.rsplit('/').next();
+    let is_namesake = |name: &str| base_name(name) == base_name(dropped);
     let namesakes = all.iter().filter(|origin| matches!(origin, Origin::Own { name, .. } if is_namesake(name)));
     dropped == wanted || is_namesake(wanted) && namesakes.count() == 1
 }
@@ -37,27 +37,40 @@ fn is_named(dropped: &str, wanted: &str, all: &[Origin]) -> bool {
 impl App {
     pub(super) fn open_link(self, link: Link) {
         self.linking.embed.set(link.embed.clone());
-        self.linking.awaited.set(None);
+        let was_awaiting = self.linking.awaited.write().take().is_some();
         self.linking.extras_due.set(link.asked.clone());
-        let now = untrack(|| self.view());
+        // An awaited link has stopped the work, and taken the results off the screen.
+        let go_to = |view| {
+            self.go_to(view);
+            if was_awaiting {
+                self.start_afresh();
+            }
+        };
         if !link.view.needs_data() {
-            return self.go_to(View { selection: now.selection, controller: now.controller, ..link.view });
+            let now = untrack(|| self.view());
+            let lab = LabState { layer: now.lab.layer.clone(), ..link.view.lab };
+            return go_to(View { tab: link.view.tab, learn: link.view.learn, lab, ..now });
         }
-        let (loaded, in_use) = (self.loaded.get_untracked(), untrack(|| self.files_in_use()));
-        let kept = self.kept_files();
+        let loaded = self.loaded.get_untracked();
+        let (in_use, kept) = (loaded.files_in_use(), self.kept_files());
         let find = |wanted: &Origin| {
             let fits = |own: Origin| own == *wanted || own.with_fingerprint(None) == *wanted;
-            kept.iter().find(|key| untrack(|| self.origin(key)).is_some_and(fits)).cloned()
+            let mut fitting = kept.iter().filter(|key| untrack(|| self.origin(key)).is_some_and(fits));
+            let latest = fitting.next()?;
+            // Without a fingerprint, namesakes cannot be told apart.
+            let is_vague = matches!(wanted, Origin::Own { sha256: None, .. }) && fitting.any(|other| other != latest);
+            (!is_vague).then(|| latest.clone())
         };
         let found: Vec<_> = link.files.iter().map(find).collect();
         if found.iter().map(Option::as_ref).eq(in_use.iter().map(Some)) && link.choices == loaded.dataset.choices {
             if self.activity.get_untracked() == Activity::Opening {
                 self.cancel();
             }
-            return self.go_to(link.view);
+            return go_to(link.view);
         }
         self.cancel();
         self.tab.set(link.view.tab);
+        self.results.clear();
         self.linking.awaited.set(Some(Awaited { link, found }));
         self.fetch_awaited(false);
     }

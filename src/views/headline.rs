@@ -34,6 +34,9 @@ pub fn of_family(app: App, finding: impl FnOnce(&LayerReport) -> String) -> Stri
         (Some([tested, all]), true) => format!("{tested} of {all} {noun}s tested; verdicts come at the end."),
         (Some([tested, all]), false) => format!("Stopped at {tested} of {all} {noun}s; verdicts need them all."),
         (None, true) => "Preparing the layer.".into(),
+        (None, false) if app.saved_info(|info| !info.has_sources()) == Some(true) => {
+            format!("This saved result holds no {noun}s of this layer at these settings.")
+        }
         (None, false) => "Stopped before the first test.".into(),
     }
 }

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { deflateSync, inflateSync } from 'node:zlib';
-import { cells, drop, numbers, settled, showView } from './harness.js';
+import { ROOT, cells, drop, numbers, settled, showView } from './harness.js';
 import { file, table } from './made.js';
 import { RESNET, cellsOf, chooseClasses, commandTests, open, pick, plainUrl, press, shownLayer, type } from './suite.js';
 
@@ -53,6 +54,14 @@ test('the address gives the same numbers and selection in a new browser', async 
   assert.equal(other.url().split('#')[1], page.url().split('#')[1]);
 });
 
+test('a link of version 1 gives the numbers that it gave then', async (t) => {
+  const [link] = JSON.parse(readFileSync(`${ROOT}/tests/fixtures/link-v1.json`)).links;
+  const page = await open(t, { url: `${plainUrl}#${link.fragment}` });
+  assert.equal(await settled(page), 'done');
+  assert.deepEqual(await cells(page), link.cells);
+  assert.equal(await page.innerText('.pair-name'), '3 and 8');
+});
+
 test('Back and Forward go through settings, views and data', async (t) => {
   const page = await open(t);
   await drop(page, [OWN]);
@@ -64,7 +73,13 @@ test('Back and Forward go through settings, views and data', async (t) => {
   await showView(page, 'Triples');
   await showView(page, 'Pairs');
   await drop(page, [file('other.csv', table({ classes: ['x', 'y'] }).buffer)]);
+  await shared(page);
+  const third = await cells(page);
+  await drop(page, [file('other.csv', table({ classes: ['x', 'y'], gap: 0.1 }).buffer)]);
+  assert.notDeepEqual(await cells(page), third);
 
+  await travel(page, 'back');
+  assert.deepEqual(await cells(page), third);
   await travel(page, 'back');
   assert.deepEqual(await cells(page), second);
   await travel(page, 'back');
@@ -104,7 +119,7 @@ test("a link to a user's files holds only names and fingerprints, asks for them,
   }
 
   await showView(page, 'Learn');
-  assert.deepEqual(Object.keys(contentsOf(await shared(page))), ['view']);
+  assert.deepEqual(contentsOf(await shared(page)), { view: { tab: 'learn' } });
 });
 
 test("a link's files may come one at a time, with the choices on how to read them", async (t) => {
@@ -158,6 +173,7 @@ test('a damaged, newer or overreaching link gets a message, and nothing loaded i
     await page.getByRole('alert').getByText(message).waitFor();
     assert.deepEqual(await cells(page), before);
   }
+  await showView(page, 'Triples');
   await page.evaluate((hash) => (location.hash = hash), new URL(linkTo({ files: [{ own: { name: '<img>' } }] })).hash);
   await page.getByRole('listitem').getByText('<img>').waitFor();
   await press(page, 'Go on without the link');

@@ -24,3 +24,6 @@ pub use names::natural_order;
 pub use points::LayerPoints;
 pub use progress::Pace;
 pub use source::{Input, Source};
+
+/// How a note on the stray files of a folder begins.
+pub const PASSED_OVER: &str = "Passed over";

@@ -1,8 +1,6 @@
 //! What a front end asks of the analysis, and what it hears while that runs.
 
-use crate::{
-    Comparison, ControllerCheck, Evidence, LabReply, LayerReport, LearnReply, Reading, Settings, SweepCell, Test,
-};
+use crate::{Comparison, ControllerCheck, Evidence, LayerReport, Reading, Settings, SweepCell, Test};
 use serde::{Deserialize, Serialize};
 
 /// An analysis of one layer.
@@ -59,8 +57,6 @@ pub enum Event {
     Compared(Box<Comparison>),
     Swept(SweepCell),
     Checked(Box<ControllerCheck>),
-    Learn(Box<LearnReply>),
-    Lab(Box<LabReply>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

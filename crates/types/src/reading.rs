@@ -175,3 +175,8 @@ pub enum Scaling {
     /// Each row to length 1.
     Unit,
 }
+
+/// The last part of the path of a file or an array.
+pub fn base_name(name: &str) -> &str {
+    name.rsplit_once('/').map_or(name, |(_, base)| base)
+}

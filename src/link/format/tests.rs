@@ -62,11 +62,34 @@ fn a_link_obeys_the_limits_of_typed_settings() {
         (r#"{"view":{"selection":{"spectrum_relabelings":10000}}}"#, "relabelings"),
         (r#"{"view":{"settings":{"points":-1}}}"#, "does not fit"),
         (r#"{"files":[{"sample":"../secret"}]}"#, "no sample"),
+        (r#"{"files":[{"own":{"name":"a","sha256":""}}]}"#, "16 hexadecimal"),
+        (&format!(r#"{{"files":[{}]}}"#, [r#"{"sample":"resnet18.npz"}"#; 9].join(",")), "at most 8"),
     ] {
         let error = Link::read(&packed(json)).unwrap_err();
         assert!(error.contains(cause), "{json}: {error}");
     }
     assert_eq!(Link::read(&packed(&format!("{}{{}}", " ".repeat(MOST_BYTES)))), Err(DAMAGED.into()));
+}
+
+/// Whether `whole` has every value of `part`. Later releases may add keys.
+fn has(whole: &Value, part: &Value) -> bool {
+    match part {
+        Value::Object(fields) => fields.iter().all(|(key, value)| has(&whole[key], value)),
+        Value::Array(items) => {
+            whole.as_array().is_some_and(|own| own.len() == items.len())
+                && items.iter().enumerate().all(|(place, item)| has(&whole[place], item))
+        }
+        _ => whole == part,
+    }
+}
+
+#[test]
+fn links_of_version_1_open_whole_and_keep_their_defaults() {
+    let fixture: Value = serde_json::from_str(include_str!("../../../tests/fixtures/link-v1.json")).unwrap();
+    assert!(has(&json(&Link::read(&packed("{}")).unwrap()), &fixture["defaults"]));
+    for link in fixture["links"].as_array().unwrap() {
+        assert!(has(&json(&Link::read(link["fragment"].as_str().unwrap()).unwrap()), &link["holds"]), "{link}");
+    }
 }
 
 proptest! {

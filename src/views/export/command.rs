@@ -38,9 +38,10 @@ fn lines(app: App) -> Vec<Line> {
 
 pub fn button(app: App) -> AnyView {
     let text = move || {
-        let loaded = app.loaded.read();
-        let choices = loaded.reading.saved.as_ref().map_or(&loaded.dataset.choices, |saved| &saved.choices);
-        lines(app).iter().map(|line| line.text(&loaded.reading, choices)).collect::<Vec<_>>().join("\n")
+        app.data_of_view(|data| {
+            let choices = data.reading.saved.as_ref().map_or(&data.dataset.choices, |saved| &saved.choices);
+            lines(app).iter().map(|line| line.text(&data.reading, choices)).collect::<Vec<_>>().join("\n")
+        })
     };
     let body = move |_| {
         let hint = app.has_data().then_some(" Files are named from the folder where you took them, so run it there.");

@@ -25,6 +25,9 @@ pub fn account(app: App, compare: bool, scores: AnyView) -> AnyView {
             latest if !latest.state.same_run(&lab.state.read()) => {
                 Some("This was trained with other settings than the present ones.")
             }
+            latest if latest.state.uses_loaded_data() && app.has_other_table() => {
+                Some("This was trained on other data than is loaded now.")
+            }
             latest if latest.is_finished() || matches!(phase.get(), Phase::Running | Phase::Paused) => None,
             _ => Some("It was stopped before its end."),
         }

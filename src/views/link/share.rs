@@ -3,7 +3,7 @@
 use crate::link::{Embed, Link, Origin, address_of};
 use crate::state::App;
 use crate::views::controls::{copyable, dialog, select};
-use eulerscope_types::Tab;
+use eulerscope_types::{CHECKPOINT_FILES, Tab};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -23,6 +23,9 @@ fn contents(link: &Link) -> &'static str {
     let any = |test: fn(&Origin) -> bool| link.files.iter().any(test);
     if any(|file| matches!(file, Origin::Own { sha256: None, .. } | Origin::Web { sha256: None, .. })) {
         "The fingerprints of the files are still being worked out. They will appear in the link."
+    } else if any(|file| matches!(file, Origin::Own { name, .. } if CHECKPOINT_FILES.contains(&name.as_str()))) {
+        "It holds the settings and the fingerprint of the lab's checkpoints. Whoever opens it is asked for that file, \
+         so save it as .npz in the Lab and send it along."
     } else if any(|file| matches!(file, Origin::Own { .. })) {
         "It holds the settings, the selection, and the names and fingerprints of your files, never their contents. \
          Whoever opens it is asked for the same files. To share results without them, save the result."

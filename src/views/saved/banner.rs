@@ -2,7 +2,7 @@
 
 use super::verification::verification;
 use crate::changes::Change;
-use crate::state::App;
+use crate::state::{Activity, App};
 use crate::views::controls::folded;
 use eulerscope_report::saved;
 use eulerscope_types::{Entry, SavedInfo, View, counted};
@@ -15,7 +15,7 @@ const UNFOLDED: usize = 4;
 #[component]
 pub fn SavedBanner(app: App) -> impl IntoView {
     let file = Memo::new(move |_| app.loaded.read().saved_file().cloned());
-    // The lab shows its own record, and asks no worker for it.
+    // The lab shows its own record, and asks no worker for it. The user's own runs give way only to the section's button.
     Effect::new(move || {
         let run = |(entry, _): &(Entry, View)| match entry {
             Entry::Lab(record) => Some((**record).clone()),
@@ -23,9 +23,9 @@ pub fn SavedBanner(app: App) -> impl IntoView {
         };
         let last_run =
             file.get().and_then(|_| untrack(|| app.saved_info(|info| info.entries.iter().rev().find_map(run)))?);
-        last_run.into_iter().for_each(|record| app.lab.show(record));
+        let is_unused = untrack(|| app.lab.record().is_none() && app.lab.under_way().is_none());
+        last_run.filter(|_| is_unused).into_iter().for_each(|record| app.lab.show(record));
     });
-    Effect::watch(move || app.tab.track(), move |(), _, _| app.show_saved_part_of_tab(), false);
     let info = Memo::new(move |_| app.saved_info(SavedInfo::clone));
     move || info.get().map(|info| banner(app, info))
 }
@@ -44,7 +44,7 @@ fn banner(app: App, info: SavedInfo) -> AnyView {
             <header>
                 <p>"Saved result " <strong>{info.file}</strong></p>
                 <div class="buttons">
-                    <button class="primary" on:click=move |_| app.verify()>
+                    <button class="primary" disabled=move || app.activity.get() == Activity::Opening on:click=move |_| app.verify()>
                         "Verify"
                     </button>
                     <button aria-label="Close the saved result" on:click=close>

@@ -27,10 +27,13 @@ fn body(app: App, close: Callback<()>) -> AnyView {
         }
     };
     let rows = entries.iter().enumerate().map(row).collect_view();
+    let was_pressed = RwSignal::new(false);
+    let is_saving = move || was_pressed.get() && app.is_busy();
     let save = move |_| {
         let chosen = entries.iter().zip(ticks.get_untracked()).filter(|&(_, is_ticked)| is_ticked);
-        app.save(chosen.map(|(entry, _)| entry.clone()).collect());
-        close.run(());
+        // It stays open meanwhile, since anything else that the user did would give up the saving.
+        app.save(chosen.map(|(entry, _)| entry.clone()).collect(), move || close.run(()));
+        was_pressed.set(true);
     };
     view! {
         <p>"One file, which anyone can drop on this page to see the results at once, and to verify them."</p>
@@ -45,9 +48,10 @@ fn body(app: App, close: Callback<()>) -> AnyView {
             <p>{saved::CONTENTS}</p>
         </div>
         <div class="buttons">
-            <button class="primary" disabled=move || !ticks.read().contains(&true) on:click=save>
+            <button class="primary" disabled=move || is_saving() || !ticks.read().contains(&true) on:click=save>
                 "Save the file"
             </button>
+            <span class="hint" role="status">{move || is_saving().then_some("Saving. Stay here until the file arrives.")}</span>
         </div>
     }
     .into_any()

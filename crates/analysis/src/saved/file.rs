@@ -3,7 +3,7 @@
 use super::clouds::{Held, MOST_COORDINATES, Sampled, SectionClouds, Store};
 use super::{Saved, check};
 use crate::{Error, Input};
-use eulerscope_types::{Analysis, SAVED_EXTENSION, Scatter, Section};
+use eulerscope_types::{Analysis, SAVED_EXTENSION, Scatter, Section, base_name};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::error::Error as Cause;
@@ -38,7 +38,7 @@ struct Versioned {
 /// Whether a file is meant as a saved result, by its name or by how it starts. It may still be damaged.
 pub fn is_saved(Input { name, source }: &Input) -> bool {
     let mut head = [0; FIRST_NAME + DOCUMENT.len()];
-    let is_hidden = name.rsplit('/').next().is_some_and(|name| name.starts_with("._"));
+    let is_hidden = base_name(name).starts_with("._");
     (name.ends_with(SAVED_EXTENSION) && !is_hidden)
         || (source.read_at(0, &mut head).is_ok() && head.starts_with(b"PK") && head.ends_with(DOCUMENT.as_bytes()))
 }

@@ -2,13 +2,16 @@
 
 use crate::survey::skips_bad_rows;
 use crate::{Error, Input, Session, Watch, fingerprints};
-use eulerscope_types::{Analysis, ArrayInfo, Fingerprint, SourceFile, SourceState};
+use eulerscope_files::PASSED_OVER;
+use eulerscope_types::{Analysis, ArrayInfo, Fingerprint, SourceFile, SourceState, base_name};
 use itertools::Itertools;
 
 impl Session {
     /// An analysis of this data, as yet without sections. `sources` may be of a folder's stray files too.
     pub fn analysis(&self, mut sources: Vec<Fingerprint>) -> Analysis {
-        let reading = self.reading().clone();
+        let mut reading = self.reading().clone();
+        // Those notes name files that are no part of the analysis.
+        reading.notes.retain(|note| !note.starts_with(PASSED_OVER));
         sources.retain(|source| reading.files.iter().any(|file| file.name == source.name));
         Analysis { reading, choices: self.choices().into(), sources, ..Analysis::default() }
     }
@@ -24,7 +27,7 @@ pub fn matched(analysis: &Analysis, inputs: &[Input], watch: &dyn Watch) -> Resu
             .any(|file| file.name == *name && analysis.sources.iter().any(|source| source.sha256 == file.sha256))
     };
     let look_for = |Fingerprint { name, sha256 }: &Fingerprint| {
-        let is_namesake = |other: &String| other.rsplit('/').next() == name.rsplit('/').next();
+        let is_namesake = |other: &String| base_name(other) == base_name(name);
         let twins = found.iter().filter(|file| file.sha256 == *sha256).map(|file| &file.name);
         let namesake = inputs.iter().map(|input| &input.name).find(|other| is_namesake(other) && !is_a_source(other));
         let (state, given) = match (twins.max_by_key(|twin| (*twin == name, is_namesake(twin))), namesake) {

@@ -1,10 +1,9 @@
 //! Handing the user's choices to the arrays that they name.
 
 use super::catalog::{Catalog, Entry, spoken_shape};
-use super::gather::leaf;
 use crate::error::{Error, listed};
 use crate::names;
-use eulerscope_types::{Choice, Role, name_of};
+use eulerscope_types::{Choice, Role, base_name, name_of};
 
 /// Where the labels come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +80,8 @@ fn arrays_named<'a>(catalog: &'a mut Catalog, name: Option<&String>) -> Result<V
 }
 
 pub fn answers_to(entry: &Entry, name: &str) -> bool {
-    let without_checkpoint = || names::checkpoint_marker(&entry.path).is_some_and(|marker| leaf(&marker.rest) == name);
+    let without_checkpoint =
+        || names::checkpoint_marker(&entry.path).is_some_and(|marker| base_name(&marker.rest) == name);
     entry.name == name || ends_with_path(&entry.path, name) || without_checkpoint()
 }
 

@@ -2,13 +2,12 @@
 
 use super::catalog::Catalog;
 use super::classes::Classes;
-use super::gather::leaf;
 use crate::array::{Array, Cells};
 use crate::error::{Error, Fault};
 use crate::limits::CONFUSED_CLASSES;
 use crate::progress::Progress;
 use crate::sort::sort_by_key;
-use eulerscope_types::Role;
+use eulerscope_types::{Role, base_name};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -135,7 +134,7 @@ pub fn ids(catalog: &mut Catalog, rows: usize, progress: &mut Progress) -> Resul
             continue;
         }
         let cells = catalog.cells(index, progress)?;
-        let name = leaf(&catalog.entries[index].path).to_lowercase();
+        let name = base_name(&catalog.entries[index].path).to_lowercase();
         let namesake = &*first_of_name.entry(name).or_insert_with(|| (index, cells.clone()));
         let entry = &catalog.entries[index];
         let elsewhere = found.as_ref().filter(|(first, _)| catalog.entries[*first].file != entry.file);

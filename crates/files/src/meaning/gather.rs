@@ -1,6 +1,7 @@
 //! Opening the files, passing over strays, joining shards, and naming the arrays.
 
 use super::catalog::{Catalog, Chosen, Entry};
+use crate::PASSED_OVER;
 use crate::array::Array;
 use crate::error::{Error, Fault, listed};
 use crate::formats::{self, Origin, join_path};
@@ -9,7 +10,7 @@ use crate::names::{self, Hint};
 use crate::progress::Progress;
 use crate::sort::{sort_by, sort_by_key};
 use crate::source::Input;
-use eulerscope_types::{Choice, FileInfo, Role, counted};
+use eulerscope_types::{Choice, FileInfo, Role, base_name, counted};
 use indexmap::IndexMap;
 
 const DATA_EXTENSIONS: [&str; 12] =
@@ -21,7 +22,9 @@ const STRAY_EXTENSIONS: [&str; 21] = [
 
 pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) -> Result<Catalog, Error> {
     let wanted = |column: &str| {
-        choices.iter().any(|choice| matches!(choice, Choice::Role { array, .. } if leaf(array) == leaf(column)))
+        choices
+            .iter()
+            .any(|choice| matches!(choice, Choice::Role { array, .. } if base_name(array) == base_name(column)))
     };
     let mut inputs: Vec<&Input> = inputs.iter().collect();
     sort_by(&mut inputs, |one, other| names::natural_order(stem(&one.name), stem(&other.name)));
@@ -43,13 +46,13 @@ pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) ->
                 contents.push(file.arrays);
             }
             Err(fault) if may_stray && is_harmless(name, &fault, inputs.len()) => {
-                catalog.notes.push(format!("Passed over {name}: {fault}."))
+                catalog.notes.push(format!("{PASSED_OVER} {name}: {fault}."))
             }
             Err(fault) => return Err(fault.in_file(name)),
         }
     }
     if !strays.is_empty() {
-        catalog.notes.push(format!("Passed over {}, by name: {}.", counted(strays.len(), "file"), listed(strays)));
+        catalog.notes.push(format!("{PASSED_OVER} {}, by name: {}.", counted(strays.len(), "file"), listed(strays)));
     }
 
     catalog.stems = stems(&catalog.files);
@@ -95,13 +98,9 @@ fn entry(path: String, file: usize, array: Array, origin: Origin, hint: Option<H
     }
 }
 
-pub fn leaf(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// A name such as `layer1.0` has no extension.
 fn extension(name: &str) -> Option<&str> {
-    let (stem, extension) = leaf(name).rsplit_once('.')?;
+    let (stem, extension) = base_name(name).rsplit_once('.')?;
     (!stem.is_empty() && extension.starts_with(char::is_alphabetic)).then_some(extension)
 }
 
@@ -115,10 +114,10 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
 
 fn is_stray(name: &str) -> bool {
     let is_hidden = |part: &str| part.starts_with('.') && !matches!(part, "." | "..") || part.starts_with("__");
-    let is_prose = names::has_word(leaf(name), "readme license licence requirements makefile notes log");
+    let is_prose = names::has_word(base_name(name), "readme license licence requirements makefile notes log");
     let in_hidden_folder = name
         .split('/')
-        .any(|part| is_hidden(part) && (part == leaf(name) || names::has_word(part, "git macosx pycache ipynb")));
+        .any(|part| is_hidden(part) && (part == base_name(name) || names::has_word(part, "git macosx pycache ipynb")));
     in_hidden_folder
         || has_extension(name, &STRAY_EXTENSIONS)
         || is_prose && (extension(name).is_none() || has_extension(name, &["txt"]))
@@ -128,7 +127,9 @@ fn is_stray(name: &str) -> bool {
 fn is_harmless(name: &str, fault: &Fault, files: usize) -> bool {
     match fault {
         // Unless there are layers and labels besides, the user took it for activations.
-        Fault::Model(_) => files > 2 || files > 1 && name.contains('/') && names::has_word(leaf(name), "model weights"),
+        Fault::Model(_) => {
+            files > 2 || files > 1 && name.contains('/') && names::has_word(base_name(name), "model weights")
+        }
         Fault::Foreign(_) | Fault::Unknown | Fault::Empty | Fault::NoRows | Fault::Line { .. } => {
             !has_extension(name, &DATA_EXTENSIONS) && names::hint(stem(name)).is_none()
         }

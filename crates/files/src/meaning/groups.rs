@@ -1,12 +1,11 @@
 //! Signs that the files hold more than one group of examples.
 
 use super::catalog::{Catalog, Entry};
-use super::gather::leaf;
 use super::labels::Found;
 use crate::error::Error;
 use crate::names::{self, Hint};
 use crate::progress::Progress;
-use eulerscope_types::Role;
+use eulerscope_types::{Role, base_name};
 
 /// Beside `source_labels` and `target_labels`, `source_features` must not get the target's labels.
 pub fn leave_out_other_groups(catalog: &mut Catalog, labels: &Found, progress: &mut Progress) -> Result<(), Error> {
@@ -41,7 +40,9 @@ pub fn note_pooled_rows(catalog: &mut Catalog, rows: usize, progress: &mut Progr
     for index in 0..catalog.entries.len() {
         let entry = &catalog.entries[index];
         let divides = match entry.hint {
-            Some(Hint::Bookkeeping) => names::has_word(leaf(&entry.path), "layer epoch step split seed train test"),
+            Some(Hint::Bookkeeping) => {
+                names::has_word(base_name(&entry.path), "layer epoch step split seed train test")
+            }
             hint => hint == Some(Hint::Mask),
         };
         if !divides || !is_spare_column(entry, rows) || entry.chosen.role.is_some() {

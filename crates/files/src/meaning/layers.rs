@@ -1,7 +1,6 @@
 //! From the arrays with the role of a layer to layers with one point for each example.
 
 use super::catalog::{Catalog, Entry, spoken_shape};
-use super::gather::leaf;
 use super::layout;
 use super::rows::{chosen_stack, stack_rows};
 use super::stacking::Stacking;
@@ -14,7 +13,7 @@ use crate::names::{self, Hint};
 use crate::progress::Progress;
 use crate::reduce::Part;
 use crate::sort::sort_by_key;
-use eulerscope_types::{Answer, Choice, Layout, Question, Role, counted, name_of};
+use eulerscope_types::{Answer, Choice, Layout, Question, Role, base_name, counted, name_of};
 use std::collections::HashSet;
 
 /// A layer before it has its final name and place.
@@ -57,7 +56,10 @@ fn report_unused_masks(catalog: &mut Catalog, plans: &[Plan]) {
         let is_spare_column = entry.role == Role::Ignored && entry.chosen.role.is_none() && entry.is_column();
         if entry.role == Role::Mask {
             entry.set(Role::Ignored, "a mask that fits no layer's tokens");
-        } else if unmasked_tokens && is_spare_column && names::has_word(leaf(&entry.path), "len lens length lengths") {
+        } else if unmasked_tokens
+            && is_spare_column
+            && names::has_word(base_name(&entry.path), "len lens length lengths")
+        {
             entry.set(Role::Ignored, "no mask, and only a mask keeps padding out of the mean");
         } else if !passed_over {
             continue;
@@ -135,7 +137,7 @@ impl Plan {
         let mut masks: Vec<usize> = masks.iter().copied().filter(|&mask| fits(&catalog.entries[mask].array)).collect();
         sort_by_key(&mut masks, |&mask| {
             let mask = &catalog.entries[mask];
-            let of_attention = names::has_word(leaf(&mask.path), "attention attn");
+            let of_attention = names::has_word(base_name(&mask.path), "attention attn");
             std::cmp::Reverse((mask.file == entry.file, names::shared_words(&mask.path, &entry.path), of_attention))
         });
         let mask_len = masks.first().map(|&mask| catalog.entries[mask].array.row_len());

@@ -2,14 +2,13 @@
 
 use super::catalog::Catalog;
 use super::choices::{answers_to, no_such};
-use super::gather::leaf;
 use super::layers::Draft;
 use crate::dataset::Layer;
 use crate::error::Error;
 use crate::formats::join_path;
 use crate::names;
 use crate::sort::{sort_by, sort_by_key};
-use eulerscope_types::{Choice, LayerInfo};
+use eulerscope_types::{Choice, LayerInfo, base_name};
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
@@ -73,7 +72,7 @@ fn split_checkpoints(catalog: &Catalog, drafts: &[Draft]) -> Vec<(Option<String>
     contained.iter().flatten().for_each(|(_, rest)| *uses.entry(rest).or_default() += 1);
     let recurs = |(container, rest): &&(String, String)| {
         uses[rest.as_str()] > 1
-            && (numbered || !names::is_generic(leaf(rest)) && !names::has_word(container, "layer block"))
+            && (numbered || !names::is_generic(base_name(rest)) && !names::has_word(container, "layer block"))
     };
     let containers: HashSet<&str> =
         contained.iter().flatten().filter(recurs).map(|(container, _)| container.as_str()).collect();

@@ -1,12 +1,12 @@
 //! Files that hold one class each, or the arrays of one file that do.
 
 use super::catalog::Catalog;
-use super::gather::leaf;
 use super::layers::Draft;
 use crate::array::Cells;
 use crate::error::{Error, listed};
 use crate::limits;
 use crate::names::Hint;
+use eulerscope_types::base_name;
 use indexmap::IndexMap;
 
 /// What would be one class each, if the layers could be joined as [`join_files`] does.
@@ -38,7 +38,7 @@ pub fn join_files(catalog: &Catalog, drafts: &mut Vec<Draft>) -> Result<Cells, E
     }
     let stems: Vec<&str> = classes.keys().copied().collect();
     let names = crate::names::shortest_unique(&stems);
-    let in_folders = stems.iter().all(|stem| leaf(stem) == leaf(stems[0]));
+    let in_folders = stems.iter().all(|stem| base_name(stem) == base_name(stems[0]));
     let mut labels = Cells::default();
     for ((stem, mut own), name) in classes.into_iter().zip(names) {
         let file_name = &catalog.files[file_of(&own[0])].name;

@@ -5,7 +5,7 @@ use super::choices::Labelling;
 use crate::array::{Array, Cells, Data};
 use crate::formats::{Apart, Origin};
 use crate::names::{self, Hint, Set};
-use eulerscope_types::{Role, counted};
+use eulerscope_types::{Role, base_name, counted};
 use std::collections::{BTreeSet, HashSet};
 
 /// The most lines above a list of labels that can be a title and a header.
@@ -50,10 +50,10 @@ fn by_name_and_shape(entry: &Entry) -> (Role, String) {
             (Role::Confusion, "a row for each true class")
         }
         // PyTorch marks padding with 1 in such a mask, and Keras with 0.
-        Some(Hint::Mask) if names::has_word(super::gather::leaf(&entry.path), "pad padding") => {
+        Some(Hint::Mask) if names::has_word(base_name(&entry.path), "pad padding") => {
             (Role::Ignored, "a padding mask, whose 1 may mean a token or padding")
         }
-        Some(Hint::Mask) if names::has_word(super::gather::leaf(&entry.path), "special") => {
+        Some(Hint::Mask) if names::has_word(base_name(&entry.path), "special") => {
             (Role::Ignored, "a mask of special tokens, not of padding")
         }
         Some(Hint::Mask) if matrix => (Role::Mask, "keeps padding out"),
