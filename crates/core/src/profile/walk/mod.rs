@@ -4,7 +4,7 @@
 //! two such facets, and belongs to one of its ends by a fixed rule. Each stage runs over a whole batch before the
 //! next begins, so that the processor overlaps the simplices. `N` is the number of a level's normal coordinates.
 
-#![expect(clippy::unnecessary_cast, clippy::useless_conversion, reason = "the other precision needs them")]
+#![allow(clippy::unnecessary_cast, clippy::useless_conversion, reason = "the other precision needs them")]
 
 mod children;
 mod counting;
