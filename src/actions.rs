@@ -5,7 +5,9 @@ use crate::changes::{self, Change, Loaded};
 use crate::files::{self, Picked};
 use crate::link::{Awaited, Origin};
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, FileKey, LearnTask, MadeFile, Reply, Settings, Tab, Task, Toy, View};
+use eulerscope_types::{
+    Choice, Dataset, FileKey, LearnTask, MadeFile, Reply, Settings, Tab, Task, Toy, View, labels_left_out,
+};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
@@ -198,7 +200,15 @@ impl App {
     }
 
     async fn apply_changes(self) -> Result<(), String> {
-        let open = async |dataset| self.open(dataset).await;
+        let open = async |dataset: Dataset| match self.open(dataset.clone()).await {
+            Err(cause) if self.tab.get_untracked() == Tab::Controller && dataset.choices.is_empty() => {
+                let unlabelled = self.open(Dataset { choices: vec![Choice::NoLabels], ..dataset }).await;
+                let mut loaded = unlabelled.map_err(|_| cause.clone())?;
+                loaded.reading.notes.push(labels_left_out(&cause));
+                Ok(loaded)
+            }
+            outcome => outcome,
+        };
         let loaded = changes::apply(&self.loaded.get_untracked(), &self.changes.get_value(), &open).await?;
         self.adopt(loaded, None);
         self.analyse().await

@@ -127,7 +127,7 @@ impl Loaded {
             Choice::Order(layers) => {
                 !self.reading.layers.iter().any(|layer| layers.contains(&layer.name) && gone(&layer.array))
             }
-            Choice::ClassPerFile | Choice::ClassBlocks(_) | Choice::SkipBadRows(_) => true,
+            Choice::NoLabels | Choice::ClassPerFile | Choice::ClassBlocks(_) | Choice::SkipBadRows(_) => true,
         });
         dataset
     }

@@ -103,3 +103,19 @@ test('NaN and a constant layer are reported', async (t) => {
   assert.equal(await press(page, 'Leave those rows out'), 'done');
   assert.equal(await page.locator('.finding').textContent(), 'fc2 is constant. Suggested: hold.');
 });
+
+test("a regression's targets are left out, where the other views refuse them", async (t) => {
+  const files = await folder(t, [
+    npy('layer_0.npy', [60, 5], (_, noise) => noise),
+    npy('layer_1.npy', [60, 5], (at, noise) => noise / 9 + (Math.floor(at / 5) % 3)),
+    npy('labels.npy', [60], (_, noise) => noise),
+  ]);
+  const paths = ['layer_0', 'layer_1', 'labels'].map((name) => join(files, `${name}.npy`));
+  const page = await open(t);
+  assert.equal(await drop(page, paths), 'error');
+  await showView(page, 'Controller');
+  assert.equal(await drop(page, paths), 'done');
+  await page.getByText(/The labels are left out: .* look like measurements/).waitFor();
+  await assertShows(page, command('controller', ...paths));
+  assert.deepEqual(command('controller', ...paths).beta1, command('controller', ...paths.slice(0, 2)).beta1);
+});

@@ -160,7 +160,7 @@ pub struct Folds {
     pub folds: usize,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ReadingFlags {
     /// Take the labels from this file
     #[arg(long, value_name = "FILE")]

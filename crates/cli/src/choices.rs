@@ -5,7 +5,7 @@ use eulerscope_report::command_line::flag;
 use eulerscope_types::{Answer, Choice, named};
 use serde::de::DeserializeOwned;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ChoiceFlags {
     /// Each file, or each array of a lone file, holds one class
     #[arg(long, conflicts_with_all = ["labels", "class_blocks"])]
@@ -13,6 +13,9 @@ pub struct ChoiceFlags {
     /// The rows are K classes, in equal blocks
     #[arg(long, value_name = "K", conflicts_with = "labels")]
     class_blocks: Option<usize>,
+    /// Look for no labels
+    #[arg(long, conflicts_with_all = ["labels", "class_blocks", "class_per_file"])]
+    pub no_labels: bool,
     /// What an array is: layer, labels, predictions, class_names, confusion, mask, ids or ignored
     #[arg(long, value_name = "ARRAY=ROLE", value_parser = role)]
     role: Vec<Choice>,
@@ -40,6 +43,7 @@ impl ChoiceFlags {
     pub fn choices(&self) -> Vec<Choice> {
         let switches = [
             self.class_per_file.then_some(Choice::ClassPerFile),
+            self.no_labels.then_some(Choice::NoLabels),
             self.class_blocks.map(Choice::ClassBlocks),
             (!self.order.is_empty()).then(|| Choice::Order(self.order.iter().flat_map(|list| listed(list)).collect())),
             self.skip_bad_rows.then_some(Choice::SkipBadRows(true)),

@@ -8,7 +8,9 @@ use crate::output::{self, printable};
 use crate::progress::Terminal;
 use anyhow::{Result, bail};
 use eulerscope_analysis::Session;
-use eulerscope_types::{LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task};
+use eulerscope_types::{
+    LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task, labels_left_out,
+};
 use serde::Serialize;
 use std::io;
 use std::path::PathBuf;
@@ -31,7 +33,17 @@ pub fn use_threads(count: Option<u16>) -> Result<()> {
 
 /// Opens the files and prints the notes on them. Fails if they cannot be analysed as they are.
 pub fn open(paths: &[PathBuf], flags: &ReadingFlags, needs_labels: bool, terminal: &Terminal) -> Result<Opened> {
-    let opened = inputs::open(paths, flags, terminal)?;
+    let opened = match inputs::open(paths, flags, terminal) {
+        Err(error) if !needs_labels && flags.labels.is_none() => {
+            let mut unlabelled = flags.clone();
+            unlabelled.choices.no_labels = true;
+            let Ok(opened) = inputs::open(paths, &unlabelled, terminal) else { return Err(error) };
+            terminal.clear();
+            eprintln!("{}", printable(&labels_left_out(&error.to_string())));
+            opened
+        }
+        opened => opened?,
+    };
     terminal.clear();
     let reading = opened.session.reading();
     reading.notes.iter().for_each(|note| eprintln!("{}", printable(note)));

@@ -130,25 +130,16 @@ proptest! {
 
 #[test]
 fn labelings_past_one_walk_get_the_same_curves() {
-    let mut stream = Stream::new(0, "many", &[]);
-    let rows: Vec<Vec<f64>> = (0..200).map(|_| vec![stream.unit()]).collect();
-    let labelings = (0..400).map(|_| (0..200).map(|_| stream.below(10) as u8).collect()).collect();
-    let many = Example { rows, classes: 10, labelings };
-    let last = Example { labelings: many.labelings[399..].to_vec(), ..many.clone() };
-    for (all, alone) in many.curves().iter().zip(last.curves()) {
-        assert_eq!(all[399..], alone);
-    }
-}
-
-#[test]
-fn labelings_with_more_sums_than_a_term_can_name_get_the_same_curves() {
-    let mut stream = Stream::new(0, "terms", &[]);
-    let rows: Vec<Vec<f64>> = (0..5).map(|_| vec![stream.unit()]).collect();
-    let labelings = (0..7_400).map(|_| (0..5).map(|_| stream.below(10) as u8).collect()).collect();
-    let many = Example { rows, classes: 10, labelings };
-    let last = Example { labelings: many.labelings[7_200..].to_vec(), ..many.clone() };
-    for (all, alone) in many.curves().iter().zip(last.curves()) {
-        assert_eq!(all[7_200..], alone);
+    // The first has too many words for one walk, and the second more sums than a term can name.
+    for (points, count) in [(200, 400), (5, 7_400)] {
+        let mut stream = Stream::new(0, "many", &[]);
+        let rows: Vec<Vec<f64>> = (0..points).map(|_| vec![stream.unit()]).collect();
+        let labelings = (0..count).map(|_| (0..points).map(|_| stream.below(10) as u8).collect()).collect();
+        let many = Example { rows, classes: 10, labelings };
+        let last = Example { labelings: many.labelings[count - 1..].to_vec(), ..many.clone() };
+        for (all, alone) in many.curves().iter().zip(last.curves()) {
+            assert_eq!(all[count - 1..], alone);
+        }
     }
 }
 

@@ -12,7 +12,7 @@ type Drawn<T, DB> = Result<T, DrawingAreaErrorKind<<DB as DrawingBackend>::Error
 type Plot<DB> = DrawingArea<DB, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 // Sizes in CSS pixels.
-const FONT_SIZE: f64 = 11.5;
+pub(crate) const FONT_SIZE: f64 = 11.5;
 const LEGEND_ROW: f64 = 17.0;
 const LEFT_OF_PLOT: f64 = 54.0;
 /// Without it, the edge cuts the hat off an upright Ê.

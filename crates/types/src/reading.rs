@@ -100,6 +100,8 @@ pub enum Choice {
     /// Take the labels from the file of this name.
     LabelsFile(String),
     ClassPerFile,
+    /// Look for no labels.
+    NoLabels,
     /// This many classes, in equal blocks of consecutive rows.
     ClassBlocks(usize),
     Role {

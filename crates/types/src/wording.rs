@@ -123,3 +123,8 @@ impl Display for Note {
         }
     }
 }
+
+/// For the controller, which needs none.
+pub fn labels_left_out(cause: &str) -> String {
+    format!("The labels are left out: {}.", cause.trim_end_matches('.'))
+}

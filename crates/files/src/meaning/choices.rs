@@ -13,6 +13,7 @@ pub enum Labelling {
     File(usize),
     ClassPerFile,
     ClassBlocks(usize),
+    None,
 }
 
 pub fn apply(catalog: &mut Catalog, choices: &[Choice]) -> Result<Labelling, Error> {
@@ -20,6 +21,7 @@ pub fn apply(catalog: &mut Catalog, choices: &[Choice]) -> Result<Labelling, Err
     for (when, choice) in choices.iter().enumerate() {
         let new = match choice {
             Choice::LabelsFile(name) => Some(Labelling::File(file_named(catalog, name)?)),
+            Choice::NoLabels => Some(Labelling::None),
             Choice::ClassPerFile => Some(Labelling::ClassPerFile),
             Choice::ClassBlocks(count) => Some(Labelling::ClassBlocks(*count)),
             Choice::Role { role: Role::Labels, .. } => Some(Labelling::Arrays),

@@ -38,7 +38,7 @@ pub fn find(catalog: &mut Catalog, labelling: Labelling, progress: &mut Progress
     let found = match labelling {
         Labelling::Arrays => search(catalog, None, progress)?,
         Labelling::File(file) => search(catalog, Some(file), progress)?,
-        Labelling::ClassPerFile | Labelling::ClassBlocks(_) => None,
+        Labelling::ClassPerFile | Labelling::ClassBlocks(_) | Labelling::None => None,
     };
     let labels = found.as_ref().map(|found| found.entry);
     settle_other_candidates(catalog, labelling, labels, progress)?;

@@ -8,6 +8,7 @@ pub fn flag(choice: &Choice) -> String {
     let assigned =
         |array: Option<&String>, value: String| array.map_or_else(String::new, |array| format!("{array}=")) + &value;
     let (name, value) = match choice {
+        Choice::NoLabels => return "--no-labels".into(),
         Choice::ClassPerFile => return "--class-per-file".into(),
         Choice::SkipBadRows(skip) => return if *skip { "--skip-bad-rows" } else { "" }.into(),
         Choice::LabelsFile(file) => ("labels", file.clone()),
@@ -25,7 +26,7 @@ pub fn flag(choice: &Choice) -> String {
 
 fn sets_labels(choice: &Choice) -> bool {
     use Choice::*;
-    matches!(choice, LabelsFile(_) | ClassPerFile | ClassBlocks(_) | Role { role: self::Role::Labels, .. })
+    matches!(choice, LabelsFile(_) | NoLabels | ClassPerFile | ClassBlocks(_) | Role { role: self::Role::Labels, .. })
 }
 
 fn overrules(later: &Choice, earlier: &Choice) -> bool {

@@ -1,6 +1,7 @@
 //! The matrix for a paper: the lower triangle, with its scale and legend below.
 
 use super::{Key, SCALE_ENDS, SHORT_MARK, TITLE, cell_lines, has_upright_headings, heading, is_marked, legend};
+use crate::draw::FONT_SIZE;
 use crate::export::{MARGIN, Picture, SCALE, Sheet};
 use crate::palette::{Ink, Theme, quotient_colours};
 use crate::verdict_symbol;
@@ -14,7 +15,6 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::fmt::Error>>;
 type Place = [f64; 2];
 
 // Sizes in CSS pixels.
-const FONT_SIZE: f64 = 11.5;
 const LINE: f64 = 16.0;
 const GAP: f64 = 6.0;
 /// The cells shrink to fit this width, within their limits.
