@@ -205,3 +205,15 @@ fn a_report_with_numbers_out_of_place_is_refused() {
     report.checks[0].advice.as_mut().unwrap().simplification.com = 1e300;
     assert!(report.check().is_err());
 }
+
+#[test]
+fn a_grey_input_to_convolutions_has_one_channel() {
+    let map = |name, channels: usize| npy(name, &[20, channels, 8, 8], values(20 * channels * 64, name));
+    let inputs = [map("input", 1), map("conv1", 12), map("conv2", 16)];
+    let report = run(&inputs, &[], once()).unwrap();
+    let as_map = Choice::Layout { array: Some("input".into()), layout: eulerscope_types::Layout::ChannelsFirst };
+    let (found, told) = (&report.checks[0], &run(&inputs, &[as_map], once()).unwrap().checks[0]);
+    assert_eq!(found.advice, told.advice);
+    let decision = &found.advice.as_ref().unwrap().decision;
+    assert_eq!(decision.parameters + decision.removed - decision.added, 12 * (9 + 1) + 16 * (9 * 12 + 1));
+}

@@ -5,13 +5,15 @@ use crate::dataset::Dataset;
 use crate::error::Error;
 use crate::progress::{Pace, Progress};
 use crate::reduce::{Part, Pooling};
+use eulerscope_types::{Layout, Reduction, Role};
+use std::borrow::Cow;
 
 /// The masks of so many rows are held at once.
 const MASKED_ROWS: usize = 4_096;
 
 /// The points of some rows, numbered from 0 in the order of the file.
 pub struct LayerPoints<'a> {
-    parts: &'a [Part],
+    parts: Cow<'a, [Part]>,
     runs: Vec<Run>,
     pub count: u64,
     pub features: usize,
@@ -32,11 +34,11 @@ impl Dataset {
     /// # Panics
     /// As [`Self::read_rows`] does.
     pub fn points(&self, layer: usize, rows: &[usize], pace: Pace) -> Result<LayerPoints<'_>, Error> {
-        let parts = &self.layers[layer].parts[..];
+        let parts = self.parts_by_position(layer);
         let features = parts[0].pooling.map_or_else(|| parts[0].features(), |pooling| pooling.channels);
         let positions = parts.iter().map(Part::positions).fold(1, usize::max);
-        let mut points = LayerPoints { parts, runs: Vec::new(), count: 0, features, positions };
-        in_parts(parts, rows, pace, |part, first, rows, progress| {
+        let mut points = LayerPoints { parts: parts.clone(), runs: Vec::new(), count: 0, features, positions };
+        in_parts(&parts, rows, pace, |part, first, rows, progress| {
             for rows in rows.chunks(MASKED_ROWS) {
                 let masks = part.masks(rows, progress)?;
                 let mut masks = masks.chunks(part.positions());
@@ -46,6 +48,23 @@ impl Dataset {
             Ok(())
         })?;
         Ok(points)
+    }
+
+    /// Beside feature maps, a grey image is a map of one channel, as a colour image is one of three.
+    fn parts_by_position(&self, layer: usize) -> Cow<'_, [Part]> {
+        let (parts, name) = (&self.layers[layer].parts, &self.reading.layers[layer].array);
+        let mut arrays = self.reading.arrays.iter().filter(|array| array.role == Role::Layer);
+        let is_image = arrays.clone().any(|array| array.name == *name && array.layout == Some(Layout::Image));
+        if !is_image || !arrays.any(|array| matches!(array.layout, Some(Layout::ChannelsFirst | Layout::ChannelsLast)))
+        {
+            return parts.into();
+        }
+        let by_pixel = |part: &Part| {
+            let positions = part.array.row_len() as usize;
+            let pooling = Pooling { positions, channels: 1, channels_first: true, reduction: Reduction::Mean };
+            Part { pooling: Some(pooling), ..part.clone() }
+        };
+        parts.iter().map(by_pixel).collect()
     }
 }
 
@@ -78,7 +97,7 @@ impl LayerPoints<'_> {
         let located: Vec<(usize, usize)> = points.iter().map(locate).collect();
         let rows: Vec<usize> = located.chunk_by(|one, next| one.0 == next.0).map(|points| points[0].0).collect();
         let mut by_row = located.chunk_by(|one, next| one.0 == next.0);
-        in_parts(self.parts, &rows, pace, |part, _, rows, progress| {
+        in_parts(&self.parts, &rows, pace, |part, _, rows, progress| {
             let masks = part.masks(rows, progress)?;
             let (mut masks, mut wanted) = (masks.chunks(part.positions()), Vec::new());
             for (&row, points) in rows.iter().zip(&mut by_row) {

@@ -6,6 +6,7 @@ use crate::progress::Progress;
 use eulerscope_types::Reduction;
 
 /// An array of examples, and how they become points.
+#[derive(Clone)]
 pub struct Part {
     pub file: String,
     pub array: Array,
