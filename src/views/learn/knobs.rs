@@ -37,7 +37,11 @@ impl Stage {
     }
 
     pub fn gap(self) -> AnyView {
-        self.form.slider("Gap", (TOY_GAPS, 0.05), |state| state.toy().gap, |state, to| state.gap = Some(to))
+        self.gap_within(TOY_GAPS)
+    }
+
+    pub fn gap_within(self, limits: RangeInclusive<f64>) -> AnyView {
+        self.form.slider("Gap", (limits, 0.05), |state| state.toy().gap, |state, to| state.gap = Some(to))
     }
 
     pub fn spread(self) -> AnyView {

@@ -16,11 +16,11 @@ pub fn lesson(stage: Stage) -> Parts {
     Parts {
         text: &[
             "A small network learns two classes; one of its inputs is mere noise. In each layer, join every point to those \
-             of its 15 nearest that lie within a threshold η. The *Betti numbers* count the graph's pieces, β₀, and \
+             of its 15 nearest that lie within η times the median distance. The *Betti numbers* count the graph's pieces, β₀, and \
              the loops that its triangles leave open, β₁. Their means over all η give the layer's complexity, B = β₀ + β₁/4.",
             "A layer that sets a new low of B has simplified the data. *COM*, the centre of mass of those drops, says \
-             how deep that happens. The controller adds capacity if COM falls short of its target: a heuristic, and \
-             no certificate.",
+             how deep that happens. If that is earlier than a *target* depth, the Controller tab suggests more units \
+             for the layer of the largest drop: a heuristic, and no certificate.",
         ],
         controls: vec![
             stage.shape(),

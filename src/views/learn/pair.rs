@@ -5,11 +5,15 @@ use super::stage::{Parts, Stage};
 use eulerscope_report::learn::{clouds, pair};
 use eulerscope_types::{LESSON_SHUFFLES, LearnState};
 use leptos::prelude::*;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// The nth shuffle is shown for this long over n, but no shorter than `QUICKEST`: slowly enough at first to follow.
 const FIRST_SHUFFLE: Duration = Duration::from_millis(1_500);
 const QUICKEST: Duration = Duration::from_millis(25);
+
+/// Nearer rings mingle at once, and those farther apart meet past the largest radius.
+const RING_GAPS: RangeInclusive<f64> = 0.8..=1.8;
 
 fn profile(stage: Stage, caption: &'static str) -> AnyView {
     stage.plot(("The profile", caption), Some(stage.moving_radius()), |study, state| {
@@ -103,7 +107,7 @@ pub fn blind_spot(stage: Stage) -> Parts {
             "So a *guard* checks whether the profile falls silent soon after the colours first meet. If it does, the \
              certificate is *withheld*. Add spread, or drag one ring across the other, to break the overlap up.",
         ],
-        controls: vec![stage.radius(), stage.gap(), stage.spread(), stage.points()],
+        controls: vec![stage.radius(), stage.gap_within(RING_GAPS), stage.spread(), stage.points()],
         finding: stage.finding(|study, state| {
             Some(format!("{} {}", clouds::overlap_sentence(study, state.radius()), pair::guard_sentence(study)))
         }),

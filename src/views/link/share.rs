@@ -45,7 +45,7 @@ pub fn Share(app: App) -> impl IntoView {
         let frame = move || {
             let source = address.get().replace('&', "&amp;");
             format!(
-                "<iframe src=\"{source}\" title=\"Eulerscope\" width=\"800\" height=\"500\" style=\"border: 0\"></iframe>"
+                "<iframe src=\"{source}\" title=\"Eulerscope\" width=\"800\" height=\"640\" style=\"border: 0\"></iframe>"
             )
         };
         view! {

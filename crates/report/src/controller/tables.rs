@@ -17,8 +17,8 @@ pub fn layer_table(measured: &Simplification, names: &[String]) -> Table {
         let values = values.into_iter().chain([drop]).map(|value| Cell::fixed(value.copied(), 2));
         Row::named(name, [Cell::count(layer)].into_iter().chain(values))
     };
-    let key = "β₀ counts components and β₁ loops, each averaged over the thresholds. B is their weighted sum; the \
-               first layer's is raised to the second's if it is lower. Δ is the fall of B's running minimum.";
+    let key = "β₀ counts components and β₁ loops, each averaged over the thresholds. B is their weighted sum; layer \
+               0 takes layer 1's if its own is lower. Δ is the fall of B's running minimum.";
     Table::new(
         "betti",
         &["Layer", "ℓ", "β₀", "β₁", "B", "Running minimum", "Δ"],

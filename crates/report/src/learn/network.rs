@@ -29,8 +29,8 @@ pub fn finding(study: &Study, state: &LearnState) -> Option<String> {
     let curves = &layers[state.layer].curves;
     let subject = if state.layer == 0 { "the input".into() } else { format!("layer {}", state.layer) };
     let drops = match simplification.dominant {
-        Some(layer) => format!("B drops most at layer {layer}, and COM is {:.2}", simplification.com),
-        None => "B drops at no layer".into(),
+        Some(layer) => format!("the complexity drops most at layer {layer}, and COM is {:.2}", simplification.com),
+        None => "the complexity drops at no layer".into(),
     };
     Some(format!(
         "At η = {threshold:.2}, {subject} has {} and {}. After {} the network gets {} of the points right; {drops}.",

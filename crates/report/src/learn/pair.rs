@@ -73,8 +73,10 @@ pub fn scale_sentence(study: &Study) -> Option<String> {
     let (scale, own) = (study.trial.toy.scale, &study.tests[0].0);
     // At the plain scale, the comparison is with the next.
     let (other_scale, other) = study.scaled.iter().find(|(other, _)| *other >= 1.0 && *other != scale)?;
+    let stretched =
+        if study.trial.toy.stretch == 1.0 { "" } else { " Both are stretched: watch the quotient as you move that." };
     Some(format!(
-        "At scale {scale} the raw mass is {}, against {} at scale {other_scale}. The quotient is {}, against {}.",
+        "At scale {scale} the raw mass is {}, against {} at scale {other_scale}. The quotient is {}, against {}.{stretched}",
         significant(own.mass?),
         significant(other.mass?),
         fixed(own.quotient, 3),

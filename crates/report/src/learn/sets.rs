@@ -7,7 +7,7 @@ use crate::numbers::{ABSENT, fixed, significant};
 use crate::palette::Ink;
 use crate::sentences::verdict_symbol;
 use crate::table::{Cell, Row, Table};
-use eulerscope_types::{Evidence, Redraw, Study, Test, counted};
+use eulerscope_types::{Evidence, Redraw, Study, Test, Verdict, counted};
 
 const BAR_WIDTH: f64 = 0.05;
 const LEAST_RATIO_AXIS: f64 = 1.25;
@@ -19,7 +19,15 @@ pub fn chosen<'a>(study: &'a Study, chosen: &[String]) -> &'a (Test, Evidence) {
 
 pub fn pairs_finding(study: &Study) -> String {
     let pairs = study.tests.iter().filter(|(test, _)| test.classes.len() == 2);
-    crate::finding(&pairs.map(|(test, _)| test.clone()).collect::<Vec<_>>())
+    let pairs: Vec<Test> = pairs.map(|(test, _)| test.clone()).collect();
+    match pairs.iter().filter(|test| test.verdict == Some(Verdict::Withheld)).count() {
+        0 => crate::finding(&pairs),
+        count => format!(
+            "{} The guard withholds {}, as in the blind spot.",
+            crate::finding(&pairs),
+            counted(count, "certificate")
+        ),
+    }
 }
 
 pub fn table(study: &Study) -> Table {
@@ -97,7 +105,7 @@ pub fn spectrum_figure(study: &Study, radius: f64) -> Option<Figure> {
     };
     Some(Figure {
         x: Axis::new("radius r", 0.0..r_max),
-        y: Axis::covering("χ of the floor", two.iter().chain(&three).map(|point| point.1).chain([4.0])),
+        y: Axis::covering("χ of the covered region", two.iter().chain(&three).map(|point| point.1).chain([4.0])),
         kind: Kind::Function,
         readouts: two.iter().zip(&three).map(readout).collect(),
         marks: vec![
