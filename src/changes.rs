@@ -76,6 +76,21 @@ impl Loaded {
         self.dataset.files.iter().filter(is_read).cloned().collect()
     }
 
+    /// How the data is read. The sources of a saved result are read as they were for it.
+    pub fn choices(&self) -> &[Choice] {
+        self.reading.saved.as_ref().map_or(&self.dataset.choices, |saved| &saved.choices)
+    }
+
+    /// The files of the data itself, under the names by which they are read.
+    pub fn data_files(&self) -> Vec<FileKey> {
+        let renamed = |(source, key): (&SourceFile, &FileKey)| FileKey { id: key.id, name: source.name.clone() };
+        if self.reading.saved.is_some() {
+            self.given_sources().map(renamed).collect()
+        } else {
+            self.dataset.files.clone()
+        }
+    }
+
     pub fn saved_file(&self) -> Option<&FileKey> {
         self.file_named(&self.reading.saved.as_ref()?.file)
     }

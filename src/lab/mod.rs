@@ -117,15 +117,21 @@ impl Lab {
 }
 
 impl App {
-    /// Whether the loaded files are the user's, and not the lab's checkpoints or a saved result.
+    /// Whether the loaded files are the user's, and not the lab's checkpoints or a saved result alone.
     pub fn has_table(self) -> bool {
         let is_from_lab = |name: &str| eulerscope_types::CHECKPOINT_FILES.contains(&name);
-        self.reading(|reading| reading.saved.is_none() && reading.files.iter().any(|file| !is_from_lab(&file.name)))
+        self.reading(|reading| {
+            reading.saved.as_ref().is_none_or(|saved| saved.has_sources())
+                && reading.files.iter().any(|file| !is_from_lab(&file.name))
+        })
     }
 
     /// Whether another table has been loaded, or the same one read in another way, since the last training on one.
     pub fn has_other_table(self) -> bool {
-        let differs = |(_, kept): &(_, Loaded)| kept.dataset != self.loaded.read().dataset;
+        let differs = |(_, kept): &(_, Loaded)| {
+            let loaded = self.loaded.read();
+            kept.data_files() != loaded.data_files() || kept.choices() != loaded.choices()
+        };
         self.has_table() && self.lab.table.read_value().as_ref().is_some_and(differs)
     }
 
@@ -143,7 +149,11 @@ impl App {
         if state.uses_loaded_data() && untrack(|| self.has_table()) {
             state.layer.take_if(|layer| untrack(|| self.layer_named(layer)).is_none());
             let loaded = self.loaded.get_untracked();
-            let files = loaded.dataset.files.iter().filter_map(|key| self.engine.picked(key)).collect();
+            let files = loaded
+                .data_files()
+                .into_iter()
+                .filter_map(|key| self.engine.picked(&key).map(|file| Picked { name: key.name, ..file }))
+                .collect();
             lab.table.set_value(Some((files, loaded)));
         }
         lab.pause();

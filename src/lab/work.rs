@@ -35,7 +35,7 @@ impl Lab {
 
     async fn examples(self, state: &LabState) -> Result<Examples, String> {
         if state.uses_loaded_data() {
-            let table = self.table.get_value().map(|(files, loaded)| (files, loaded.dataset.choices));
+            let table = self.table.get_value().map(|(files, loaded)| (files, loaded.choices().to_vec()));
             return table.ok_or("No table is loaded. Open a labelled one, or choose MNIST.".into());
         }
         let file = match self.mnist.get_value() {

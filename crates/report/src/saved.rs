@@ -1,9 +1,9 @@
 //! The sections of a saved result, and what a verification found, in words.
 
-use crate::grouped;
+use crate::{controller::with_commas, grouped};
 use eulerscope_types::{
-    Basis, Checked, Entry, LAB_TITLE, SavedInfo, Settings, SourceFile, SourceState, Task, Verification, counted,
-    name_of,
+    Basis, Checked, ControllerSettings, Entry, LAB_TITLE, LabRecord, LabSettings, SavedInfo, Settings, SourceFile,
+    SourceState, Task, Verification, counted, name_of,
 };
 
 /// Beyond this many, classes are only counted.
@@ -22,10 +22,12 @@ pub fn title(entry: &Entry) -> String {
 
 /// The classes and settings that tell a section from its namesakes. Rarer settings are named only if changed.
 pub fn terms(entry: &Entry) -> String {
-    let Entry::Answer(task) = entry else { return String::new() };
+    let task = match entry {
+        Entry::Answer(task) => task,
+        Entry::Lab(record) => return lab_terms(record),
+    };
     if let Task::Controller(request) = &**task {
-        let layers = counted(request.layers.len(), "layer");
-        return format!("{layers}, {} points, seed {}", request.settings.points, request.settings.seed);
+        return controller_terms(&request.settings);
     }
     let Some((classes, settings)) = task.terms() else { return String::new() };
     let Settings { points, dims, seed, .. } = settings;
@@ -50,6 +52,30 @@ pub fn terms(entry: &Entry) -> String {
         settings.density_offset.then(|| "density offset".into()),
     ];
     terms.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn controller_terms(settings: &ControllerSettings) -> String {
+    let ControllerSettings { rules, points, seed, .. } = settings;
+    let list = |name: &str, list: String| (!list.is_empty()).then(|| format!("{name} {list}"));
+    let terms = [
+        Some(format!(
+            "{points} points, k = {}, target {}, {}, seed {seed}",
+            rules.neighbours,
+            rules.target_share,
+            name_of(rules.growth)
+        )),
+        settings.budget.map(|budget| format!("budget {budget}")),
+        list("accuracies", with_commas(&settings.accuracies)),
+        list("widths", with_commas(&settings.widths)),
+    ];
+    terms.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn lab_terms(record: &LabRecord) -> String {
+    let Some(latest) = record.reports.last() else { return String::new() };
+    let LabSettings { depth, width, steps, seed, .. } = latest.state.settings;
+    let runs = counted(record.reports.iter().map(|report| report.runs.len()).sum(), "run");
+    format!("{runs}; the last on {}, {depth} × {width} units, {steps} steps, seed {seed}", latest.examples.name)
 }
 
 fn has(verification: &Verification, basis: Basis) -> bool {

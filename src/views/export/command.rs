@@ -1,7 +1,10 @@
 //! The command lines for the view in hand, to copy.
 
+use crate::changes::Loaded;
+use crate::link::Origin;
 use crate::state::App;
 use crate::views::controls::{copyable, dialog};
+use crate::{download, message_of};
 use eulerscope_report::command_line::{Line, of_task};
 use eulerscope_report::lab;
 use eulerscope_types::{Tab, Task};
@@ -36,11 +39,22 @@ fn lines(app: App) -> Vec<Line> {
     app.reading(|reading| tasks(app).iter().flat_map(|task| of_task(task, reading)).collect())
 }
 
+/// A toy exists only in the page, and the line needs it as a file.
+fn toy_button(app: App) -> Option<AnyView> {
+    let files = untrack(|| app.data_of_view(Loaded::files_in_use));
+    let toy = files
+        .iter()
+        .filter_map(|key| app.engine.picked(key))
+        .find(|file| matches!(file.origin, Some(Origin::Toy(_))))?;
+    let label = format!("Save {}", toy.name);
+    let save = move |_| app.failure.set(download::blob(&toy.name, &toy.file).err().as_ref().map(message_of));
+    Some(view! { <div class="buttons"><button on:click=save>{label}</button></div> }.into_any())
+}
+
 pub fn button(app: App) -> AnyView {
     let text = move || {
         app.data_of_view(|data| {
-            let choices = data.reading.saved.as_ref().map_or(&data.dataset.choices, |saved| &saved.choices);
-            lines(app).iter().map(|line| line.text(&data.reading, choices)).collect::<Vec<_>>().join("\n")
+            lines(app).iter().map(|line| line.text(&data.reading, data.choices())).collect::<Vec<_>>().join("\n")
         })
     };
     let body = move |_| {
@@ -48,6 +62,7 @@ pub fn button(app: App) -> AnyView {
         view! {
             <p>"This gives the numbers of the view in a POSIX shell." {hint}</p>
             {copyable("Command", Signal::derive(text))}
+            {toy_button(app)}
             <p class="hint">"Add " <code>"--json"</code> " for every number, or " <code>"--report report.html"</code> " for a report."</p>
         }
         .into_any()

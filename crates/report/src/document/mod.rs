@@ -85,7 +85,10 @@ fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
     let lines: Vec<_> = match section {
         Section::Lab(record) => {
             let shown = [false, true].into_iter().filter_map(|compare| record.latest(compare));
-            shown.map(|report| lab::command(&report.state)).collect()
+            // A run on a table that is no part of this analysis has no files to name.
+            let is_here = |name: &String| reading.layers.iter().any(|layer| layer.name == *name);
+            let named = shown.filter(|report| !report.state.uses_loaded_data() || is_here(&report.examples.name));
+            named.map(|report| lab::command(&report.state)).collect()
         }
         _ => task.iter().flat_map(|task| command_line::of_task(task, reading)).collect(),
     };

@@ -32,7 +32,7 @@ fn look(arm: Arm) -> ArmLook {
         Arm::Uniform => ("uniform", "uniform widening", Ink::Other, Glyph::Dot),
         Arm::Random => ("random", "widening a random layer", Ink::Third, Glyph::Cross),
         Arm::FirstLayer => ("layer 1", "widening layer 1", Ink::Muted, Glyph::Cross),
-        Arm::Scratch => ("scratch", "its final shape from scratch", Ink::Rank(128), Glyph::Ring),
+        Arm::Scratch => ("scratch", "its final shape from scratch", Ink::Fourth, Glyph::Ring),
     };
     ArmLook { name, spoken, ink, glyph }
 }

@@ -17,7 +17,7 @@ pub fn account(report: &LabReport, others: &[LabReport]) -> Account {
             format!("The network reached {} test accuracy, {}.", accuracy(scores.test_accuracy), growth(run))
         }
         None => format!(
-            "At step {} of {}: validation accuracy {}, COM {:.2}, {} parameters.",
+            "At step {} of {}, the latest check: validation accuracy {}, COM {:.2}, {} parameters.",
             grouped(now.step as u64),
             grouped(settings.steps as u64),
             accuracy(now.validation_accuracy),
