@@ -134,7 +134,10 @@ test('the keyboard opens a certificate and reads its figure', async (t) => {
   assert.equal(await page.innerText('.pair-name'), '1 and 2');
   assert.match(await page.getAttribute(':focus', 'title'), /^1 and 2: \w.*, fewer than 200 points$/);
   assert.match(await page.innerText(':focus'), /\*\n[✓○▲◇]/);
-  await page.keyboard.press('Tab');
+  for (const name of [/^Save as SVG: The profile/, /^Save as PNG: The profile/, /^The profile\./]) {
+    await page.keyboard.press('Tab');
+    assert.match(await page.getAttribute(':focus', 'aria-label'), name);
+  }
   await page.keyboard.press('ArrowRight');
   assert.match(await page.innerText('.readout'), /^r = 0\nobserved: 0/);
 });

@@ -104,7 +104,7 @@ test('the keyboard reaches the tabs, and a view without its input says what to d
     assert.match(await page.innerText('.finding'), need);
     assert.equal(await page.locator('main .sample').count(), 1);
   }
-  for (const key of ['ArrowRight', 'Enter']) await page.keyboard.press(key);
+  for (const key of ['End', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
   await settled(page);
   assert.deepEqual(Object.keys(await cells(page)), ['a,b']);
 });

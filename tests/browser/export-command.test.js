@@ -60,7 +60,7 @@ test('the copied lines give the other views, for a folder that is read by choice
   assertRows(await numbers(page, 'steps'), stepRows((await runCopied(page, cwd))[0].steps));
 
   await showView(page, 'Training');
-  await pick(page, 'Before', 'epoch_1/b');
+  await pick(page, 'Before', 'epoch_1/a,1');
   await press(page, /^Compare$/);
   const [training, compared] = await runCopied(page, cwd);
   assertRows(await numbers(page, 'steps'), stepRows(training.layers));

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { cells, drop, profile, settled } from './harness.js';
-import { FORMATS, commandTests, fixtures, open, pick, press, shownLayer } from './suite.js';
+import { FORMATS, commandTests, fixtures, open, pick, plainUrl, press, shownLayer } from './suite.js';
 
 const expected = commandTests(...fixtures('plain.npy', 'labels.npy')).map(({ profile }) => profile);
 const filesIn = (folder) => readdirSync(folder).filter((name) => name.includes('.') && name !== 'README.md');
@@ -12,7 +12,7 @@ test('every format gives the profiles of the plain files', async (t) => {
   const page = await open(t);
   for (const name of filesIn(FORMATS)) {
     await t.test(name, async () => {
-      await page.reload();
+      await page.goto(plainUrl);
       assert.equal(await drop(page, fixtures(name)), 'done');
       if (!(await page.locator('[data-classes]').count())) {
         assert.equal(await drop(page, fixtures(name.startsWith('labels') ? 'plain.npy' : 'labels.npy')), 'done');
@@ -65,7 +65,7 @@ test('each bad file is refused with its cause, or analysed as far as it can be',
   const page = await open(t);
   for (const name of filesIn(join(FORMATS, 'bad'))) {
     await t.test(name, async () => {
-      await page.reload();
+      await page.goto(plainUrl);
       await drop(page, fixtures(`bad/${name}`));
       assert.equal(await settled(page), name in PARTLY_GOOD ? 'done' : 'error');
       if (name in PARTLY_GOOD) await PARTLY_GOOD[name](page);

@@ -5,8 +5,8 @@ mod support;
 use eulerscope_analysis::{Error, Input, Session};
 use eulerscope_core::random::Stream;
 use eulerscope_types::{
-    Action, Advice, Budget, Choice, ControllerReport, ControllerRequest, ControllerSettings, LayerKind, Note, Reason,
-    Rules,
+    Action, Advice, Budget, Choice, ControllerReport, ControllerRequest, ControllerSettings, LayerKind, Layout, Note,
+    Reason, Rules,
 };
 use serde_json::{Value, json};
 use std::fs;
@@ -210,9 +210,9 @@ fn a_report_with_numbers_out_of_place_is_refused() {
 fn a_grey_input_to_convolutions_has_one_channel() {
     let map = |name, channels: usize| npy(name, &[20, channels, 8, 8], values(20 * channels * 64, name));
     let inputs = [map("input", 1), map("conv1", 12), map("conv2", 16)];
-    let report = run(&inputs, &[], once()).unwrap();
-    let as_map = Choice::Layout { array: Some("input".into()), layout: eulerscope_types::Layout::ChannelsFirst };
-    let (found, told) = (&report.checks[0], &run(&inputs, &[as_map], once()).unwrap().checks[0]);
+    let [found, told] = [Layout::Image, Layout::ChannelsFirst].map(|layout| {
+        run(&inputs, &[Choice::Layout { array: Some("input".into()), layout }], once()).unwrap().checks.remove(0)
+    });
     assert_eq!(found.advice, told.advice);
     let decision = &found.advice.as_ref().unwrap().decision;
     assert_eq!(decision.parameters + decision.removed - decision.added, 12 * (9 + 1) + 16 * (9 * 12 + 1));
