@@ -210,10 +210,9 @@ fn a_report_with_numbers_out_of_place_is_refused() {
 fn a_grey_input_to_convolutions_has_one_channel() {
     let map = |name, channels: usize| npy(name, &[20, channels, 8, 8], values(20 * channels * 64, name));
     let inputs = [map("input", 1), map("conv1", 12), map("conv2", 16)];
-    let [found, told] = [Layout::Image, Layout::ChannelsFirst].map(|layout| {
-        run(&inputs, &[Choice::Layout { array: Some("input".into()), layout }], once()).unwrap().checks.remove(0)
-    });
-    assert_eq!(found.advice, told.advice);
-    let decision = &found.advice.as_ref().unwrap().decision;
+    let choices =
+        [Choice::Layout { array: Some("input".into()), layout: Layout::Image }, Choice::Order(vec!["input".into()])];
+    let Advice { measured, decision, .. } = run(&inputs, &choices, once()).unwrap().checks.remove(0).advice.unwrap();
+    assert_eq!((measured[0].features, measured[0].positions), (1, 64));
     assert_eq!(decision.parameters + decision.removed - decision.added, 12 * (9 + 1) + 16 * (9 * 12 + 1));
 }
