@@ -14,6 +14,7 @@ mod names;
 mod points;
 mod progress;
 mod reduce;
+mod sheet;
 mod sort;
 mod source;
 
@@ -23,6 +24,7 @@ pub use limits::Limit;
 pub use names::natural_order;
 pub use points::LayerPoints;
 pub use progress::Pace;
+pub use sheet::read_sheet;
 pub use source::{Input, Source};
 
 /// How a note on the stray files of a folder begins.
