@@ -1,7 +1,7 @@
 //! What the engine has said so far, by task. A view looks up the task that it shows, so nothing stale can appear.
 
 use eulerscope_types::{
-    Comparison, ControllerReport, Event, LayerReport, NullFloor, Reply, Spectrum, Spread, SweepCell, Task,
+    Comparison, ControllerReport, Event, LayerReport, MixupReport, NullFloor, Reply, Spectrum, Spread, SweepCell, Task,
 };
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ pub struct Answer {
     pub spreads: Vec<Spread>,
     pub floor: Option<Arc<NullFloor>>,
     pub spectrum: Option<Arc<Spectrum>>,
+    pub mixup: Option<Arc<MixupReport>>,
     pub controller: Arc<ControllerReport>,
     pub finished: bool,
 }
@@ -49,6 +50,7 @@ impl Answer {
             Reply::NullFloor(floor) => self.floor = Some(floor.into()),
             Reply::Spectrum(spectrum) => self.spectrum = Some(spectrum.into()),
             Reply::Redraws(spreads) => self.spreads = spreads,
+            Reply::Mixup(report) => self.mixup = Some(report.into()),
             Reply::Controller(report) => self.controller = report.into(),
             // The others only repeat the parts that came as events.
             _ => {}

@@ -46,7 +46,7 @@ impl App {
             (self.chosen_classes.get(), [self.pair_settings, self.triple_settings].map(|settings| settings.get()));
         let is_current = |task: &Task| match task {
             Task::Controller(request) => *request == self.controller_request(),
-            Task::Redraws(request) => request.settings == of_pairs,
+            Task::Redraws(request) | Task::Mixup(request) => request.settings == of_pairs,
             Task::Spectrum(request) => {
                 of_triples == Settings { relabelings: of_triples.relabelings, ..request.settings.clone() }
             }

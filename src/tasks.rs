@@ -16,10 +16,10 @@ impl App {
             && match self.tab.get() {
                 Tab::Pairs => true,
                 Tab::Controller => self.short_names(|_| true).len() > 1,
-                Tab::Lab | Tab::Learn => false,
                 Tab::Depth => self.depth_layers().len() > 1,
                 Tab::Training => !self.reading(Reading::training_steps).is_empty(),
                 Tab::Triples => self.reading(|reading| reading.classes.len() >= *Tab::Triples.classes().start()),
+                _ => false,
             }
     }
 
@@ -29,11 +29,11 @@ impl App {
             return None;
         }
         match self.tab.get() {
-            Tab::Pairs | Tab::Lab | Tab::Learn => None,
             Tab::Controller => Some(Task::Controller(self.controller_request())),
             Tab::Depth => Some(Task::Depth(self.series_request(self.depth_layers()))),
             Tab::Training => self.compare_task(self.reading(Reading::training_steps)),
             Tab::Triples => self.floor_task(vec![self.layer_named(&self.results.layer.get()?)?]),
+            _ => None,
         }
     }
 
@@ -109,7 +109,15 @@ impl App {
     }
 
     pub fn redraws_task(self, pair: Vec<String>) -> Option<Task> {
-        Some(Task::Redraws(LayerRequest { classes: Some(pair), ..self.layer_request()? }))
+        self.pair_request(pair).map(Task::Redraws)
+    }
+
+    pub fn mixup_task(self, pair: Vec<String>) -> Option<Task> {
+        self.pair_request(pair).map(Task::Mixup)
+    }
+
+    fn pair_request(self, pair: Vec<String>) -> Option<LayerRequest> {
+        Some(LayerRequest { classes: Some(pair), ..self.layer_request()? })
     }
 
     /// Those of the compared classes that the user chose, or else the largest, in natural order.

@@ -43,6 +43,7 @@ pub enum Origin {
 #[serde(rename_all = "snake_case")]
 pub enum Extra {
     Comparison,
+    Mixup,
     NullFloor,
     Redraws,
     Spectrum,
@@ -62,6 +63,7 @@ impl Extra {
     pub fn of(task: &Task) -> Option<Self> {
         match task {
             Task::Compare(_) => Some(Self::Comparison),
+            Task::Mixup(_) => Some(Self::Mixup),
             Task::NullFloor(_) => Some(Self::NullFloor),
             Task::Redraws(_) => Some(Self::Redraws),
             Task::Spectrum(_) => Some(Self::Spectrum),

@@ -2,11 +2,13 @@
 
 use super::export::{csv_button, plot, scatter_plot};
 use super::notes::{caveat_list, notice};
-use super::{checks, controls::folded, table::whole_table};
+use super::table::{table, whole_table};
+use super::{checks, controls::folded, on_request::on_request};
+use crate::answers::Answer;
 use crate::family::{Family, Finished};
 use crate::remedy::Remedy;
 use crate::state::App;
-use eulerscope_report::{self as report, Fact, FactTable, coordinates, titled};
+use eulerscope_report::{self as report, Fact, FactTable, Table, coordinates, mixup, titled};
 use eulerscope_types::Tab;
 use leptos::prelude::*;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -78,8 +80,10 @@ fn details(app: App, finished: Finished) -> AnyView {
     let examples = (!evidence.simplices.is_empty()).then(|| checks::examples(test, evidence));
     let redraws =
         (test.classes.len() == 2 && test.quotient.is_some()).then(|| checks::redraws(app, test.classes.clone()));
-    let numbers =
-        (!test.profile.is_empty()).then(|| folded(coordinates::PROFILE_TITLE, move || profile_table(&finished)));
+    let mixup = (test.classes.len() == 2 && test.r_max.is_some()).then(|| mixup(app, test.classes.clone()));
+    let has_profile = !test.profile.is_empty();
+    let profile = move || long_table(coordinates::of_profile(&finished.test, &finished.evidence));
+    let numbers = has_profile.then(|| folded(coordinates::PROFILE_TITLE, profile));
     view! {
         <p class="verdict">{verdict}</p>
         {caveats}
@@ -88,7 +92,28 @@ fn details(app: App, finished: Finished) -> AnyView {
         {examples}
         <div class="fact-tables">{facts}</div>
         {redraws}
+        {mixup}
         {numbers}
+    }
+    .into_any()
+}
+
+fn mixup(app: App, pair: Vec<String>) -> AnyView {
+    let show = |answer: Answer| {
+        let report = answer.mixup?;
+        let found = report.tests.first().map(|found| {
+            let plots = Vec::from_iter(mixup::figures(found).into_iter().map(plot));
+            let bars = mixup::bars_table(found);
+            let bars = folded("The bars as numbers", move || long_table(bars.clone()));
+            (view! { <div class="figures">{plots}</div> }, table(mixup::pair_table(found), None), bars)
+        });
+        Some((view! { <p data-mixup>{mixup::finding(&report)}</p> }, found).into_any())
+    };
+    view! {
+        <div class="check-part">
+            <h4>"Does one class lie within the other?"</h4>
+            {on_request(app, "Draw the mixup barcode", move || app.mixup_task(pair.clone()), show)}
+        </div>
     }
     .into_any()
 }
@@ -115,6 +140,6 @@ fn fact_table(table: FactTable) -> impl IntoView {
     }
 }
 
-fn profile_table(Finished { test, evidence }: &Finished) -> AnyView {
-    view! { <div class="profile-numbers">{whole_table(coordinates::of_profile(test, evidence))}</div> }.into_any()
+fn long_table(numbers: Table) -> AnyView {
+    view! { <div class="profile-numbers">{whole_table(numbers)}</div> }.into_any()
 }

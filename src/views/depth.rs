@@ -57,6 +57,8 @@ fn findings(app: App) -> AnyView {
         {move || table_section(depth.read().separation_table(), Some(to_pairs))}
         {steps::changes(app, Memo::new(move |_| depth.read().series.steps.clone()), series)}
         {pairs}
+        <div class="figures">{move || depth.read().baselines_figure().map(plot)}</div>
+        {move || depth.read().baselines_table().map(|table| table_section(table, None))}
         {move || table_section(depth.read().reach_table(), None)}
     }
     .into_any()

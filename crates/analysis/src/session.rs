@@ -7,7 +7,8 @@ use crate::watch::{Meter, Watch};
 use crate::{Error, Input};
 use eulerscope_files::Dataset;
 use eulerscope_types::{
-    Choice, CompareRequest, Comparison, Depth, LayerReport, LayerRequest, Reading, SeriesRequest, Spectrum, Stage,
+    Choice, CompareRequest, Comparison, Depth, LayerReport, LayerRequest, MixupReport, Reading, SeriesRequest,
+    Spectrum, Stage,
 };
 
 pub struct Session {
@@ -50,6 +51,10 @@ impl Session {
 
     pub fn spectrum(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<Spectrum, Error> {
         <dyn Data>::spectrum(self, request, watch)
+    }
+
+    pub fn mixup(&mut self, request: &LayerRequest, watch: &dyn Watch) -> Result<MixupReport, Error> {
+        <dyn Data>::mixup(self, request, watch)
     }
 
     pub fn depth(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<Depth, Error> {

@@ -41,7 +41,8 @@ impl Flips {
             })
         };
         let sums: Vec<_> = differences.chunks(8).map(signed_sums).collect();
-        let size = |pattern: &[u8]| sums.iter().zip(pattern).map(|(sums, &byte)| sums[byte as usize]).sum::<f64>().abs();
+        let size =
+            |pattern: &[u8]| sums.iter().zip(pattern).map(|(sums, &byte)| sums[byte as usize]).sum::<f64>().abs();
         let (least, patterns) = (size(&self.bytes) - slack, self.bytes.chunks_exact(self.length));
         patterns.clone().filter(|pattern| size(pattern) >= least).count() as f64 / patterns.len() as f64
     }

@@ -2,12 +2,14 @@
 //!
 //! Results do not depend on the number of threads, the processor's vector width or the size of a pointer.
 
+pub mod baselines;
 pub mod cheap;
 mod cloud;
 pub mod controller;
 pub mod density;
 pub mod dominance;
 pub mod family;
+pub mod flips;
 mod grid;
 mod guard;
 pub mod order;
@@ -19,6 +21,7 @@ mod probe;
 pub mod profile;
 pub mod random;
 pub mod reach;
+pub mod ridge;
 pub mod sample;
 pub mod toys;
 

@@ -8,6 +8,7 @@ use crate::sentences::{CONCENTRATED_WINDOW, set_name};
 use crate::series::Series;
 use crate::step::Step;
 use crate::table::{Cell, Row, Table};
+use crate::titled::Titled;
 use eulerscope_types::{Comparison, LayerInfo, LayerReport, Summary};
 use std::sync::Arc;
 
@@ -54,16 +55,27 @@ impl Depth {
 
     /// The means of the statistics that share the quotient's range.
     pub fn cheap_figure(&self) -> Option<Figure> {
-        let line = |name, ink, glyph, value: fn(&Summary) -> Option<f64>| {
-            let reports = self.reports.iter().take(self.series.stations.len());
-            Line::new(name, ink, glyph, reports.map(|report| value(report.summary.as_ref()?)).collect())
-        };
         let lines = [
-            line("Ê", Ink::Accent, Glyph::Dot, |summary| summary.quotient),
-            line("neighbour rate", Ink::Other, Glyph::Ring, |summary| summary.neighbour_rate),
-            line("probe error", Ink::Third, Glyph::Cross, |summary| summary.probe_error),
+            self.line("Ê", Ink::Accent, Glyph::Dot, |summary| summary.quotient),
+            self.line("neighbour rate", Ink::Other, Glyph::Ring, |summary| summary.neighbour_rate),
+            self.line("probe error", Ink::Third, Glyph::Cross, |summary| summary.probe_error),
         ];
         lines::figure(self.series.x_axis(), "mean over the pairs", &lines)
+    }
+
+    /// The two baselines that lie between 0 and 1.
+    pub fn baselines_figure(&self) -> Option<Titled> {
+        let lines = [
+            self.line("probe accuracy", Ink::Accent, Glyph::Dot, |summary| summary.baselines.as_ref()?.probe_accuracy),
+            self.line("CKA to the last layer", Ink::Other, Glyph::Ring, |summary| summary.baselines.as_ref()?.cka),
+        ];
+        let caption = "Both take all the classes at once, before the projection. Neither carries a certificate.";
+        Some(Titled::new("The baselines by layer", caption, lines::figure(self.series.x_axis(), "baseline", &lines)?))
+    }
+
+    fn line(&self, name: &str, ink: Ink, glyph: Glyph, value: fn(&Summary) -> Option<f64>) -> Line {
+        let reports = self.reports.iter().take(self.series.stations.len());
+        Line::new(name, ink, glyph, reports.map(|report| value(report.summary.as_ref()?)).collect())
     }
 
     fn summaries(&self) -> impl Iterator<Item = (&String, &LayerReport, &Summary)> {
@@ -103,6 +115,21 @@ impl Depth {
                    does not mean disjoint. As classes part, Ê, the neighbour rate and the probe's error fall, and the \
                    last three rise.";
         Table::new("separation", &headings, rows, key).titled("Separation in each layer")
+    }
+
+    /// None for a saved result that has no baselines.
+    pub fn baselines_table(&self) -> Option<Table> {
+        self.summaries().find(|(.., summary)| summary.baselines.is_some())?;
+        let rows = self.rows(|summary, _| {
+            let found = summary.baselines.clone().unwrap_or_default();
+            let (accuracy, nc1) = (Cell::percent(found.probe_accuracy), Cell::significant(found.nc1));
+            vec![accuracy, nc1, Cell::fixed(found.cka, 3), Cell::count(found.rows)]
+        });
+        let key = "On the sampled rows of all the classes, before the projection. The probe is a logistic regression, \
+                   scored on rows that it was not fitted on. NC1 is the spread within the classes over that between \
+                   them, and falls to 0 as they collapse. CKA is 1 for a layer that is the last one turned or rescaled.";
+        let headings = ["Layer", "Probe accuracy", "NC1", "CKA to the last layer", "Rows"];
+        Some(Table::new("baselines", &headings, rows, key).titled("Baselines: the usual measures"))
     }
 
     pub fn reach_table(&self) -> Table {

@@ -214,6 +214,9 @@ fn draw_mark<DB: DrawingBackend>(
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
         Shape::Line(points, weight) => line(points, *weight),
         Shape::Edges(edges) => edges.iter().try_for_each(|edge| faint_line(edge)),
+        Shape::Bars(bars) => bars
+            .iter()
+            .try_for_each(|corners| plot.draw(&Rectangle::new(corners.each_ref().map(scaled), look.fill(mark.ink)))),
         Shape::Track(points, glyph) => line(points, Weight::Bold).and_then(|()| glyphs(points, *glyph)),
         Shape::Rule(x, weight) => {
             let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());
@@ -252,7 +255,7 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
         let line = |ends: [(i32, i32); 2], weight| area.draw(&PathElement::new(ends, look.stroke(mark.ink, weight)));
         let patch = |style| area.draw(&Rectangle::new([(x, y - gap), (x + swatch, y + gap)], style));
         match mark.shape {
-            Shape::Area(_) => patch(look.fill(mark.ink)),
+            Shape::Area(_) | Shape::Bars(_) => patch(look.fill(mark.ink)),
             Shape::Region(_, weight) => patch(look.wash(mark.ink, weight)),
             Shape::Grip(_) => Ok(()),
             Shape::Edges(_) => line([(x, y), (x + swatch, y)], Weight::Thin),

@@ -53,6 +53,8 @@ pub(crate) enum Shape {
     Line(Vec<Point>, Weight),
     /// Faint separate lines.
     Edges(Vec<[Point; 2]>),
+    /// Filled rectangles, each by two opposite corners.
+    Bars(Vec<[Point; 2]>),
     /// A bold line with a glyph at each point.
     Track(Vec<Point>, Glyph),
     /// A vertical line across the plot.

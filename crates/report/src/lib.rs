@@ -17,6 +17,7 @@ pub mod lab;
 pub mod learn;
 mod lines;
 pub mod matrix;
+pub mod mixup;
 pub mod notes;
 pub mod null_floor;
 mod numbers;

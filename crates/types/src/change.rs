@@ -88,6 +88,34 @@ pub struct Summary {
     pub tightness: Option<f64>,
     /// The pairs whose ambient first contact has a p-value of at most 0.05, unadjusted.
     pub ambient_apart: usize,
+    /// Absent from the saved results of releases that did not measure them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baselines: Option<Baselines>,
+}
+
+/// The baselines take an equal part of at most this many rows from each class.
+pub const BASELINE_ROWS: usize = 3_000;
+
+/// The usual measures of a whole layer, on the rows of all its compared classes before any projection.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Baselines {
+    pub rows: usize,
+    /// The 5-fold accuracy of a multinomial logistic probe. Absent for a constant layer, like the other two.
+    pub probe_accuracy: Option<f64>,
+    /// Neural collapse: the spread within the classes over that between them.
+    pub nc1: Option<f64>,
+    /// Linear CKA to the last layer of the request.
+    pub cka: Option<f64>,
+}
+
+impl Depth {
+    pub fn has_baselines(&self) -> bool {
+        self.layers.iter().flat_map(|layer| &layer.summary).any(|summary| summary.baselines.is_some())
+    }
+
+    pub fn forget_baselines(&mut self) {
+        self.layers.iter_mut().flat_map(|layer| &mut layer.summary).for_each(|summary| summary.baselines = None);
+    }
 }
 
 impl Comparison {

@@ -2,8 +2,8 @@
 
 use crate::{
     Choice, CompareRequest, Comparison, ControllerReport, ControllerRequest, Depth, Event, Fingerprint, LabReply,
-    LabTask, LayerReport, LayerRequest, LearnReply, LearnTask, NullFloor, Reading, SavedReply, SavedTask, Scatter,
-    SeriesRequest, Spectrum, Spread, SweepCell,
+    LabTask, LayerReport, LayerRequest, LearnReply, LearnTask, MixupReport, NullFloor, Reading, SavedReply, SavedTask,
+    Scatter, SeriesRequest, Spectrum, Spread, StudyReport, StudyTask, SweepCell,
 };
 use serde::{Deserialize, Serialize};
 
@@ -42,15 +42,17 @@ pub enum Task {
     Compare(CompareRequest),
     Redraws(LayerRequest),
     Stability(LayerRequest),
+    Mixup(LayerRequest),
     Scatter {
         layer: String,
     },
     Controller(ControllerRequest),
     Saved(SavedTask),
-    /// This and the next two open no session, and leave the open one as it is.
+    /// This and the next three open no session, and leave the open one as it is.
     Fingerprints,
     Learn(LearnTask),
     Lab(LabTask),
+    Study(StudyTask),
 }
 
 /// A job is answered by any number of events, then one of the other replies.
@@ -66,12 +68,14 @@ pub enum Reply {
     Compared(Vec<Comparison>),
     Redraws(Vec<Spread>),
     Stability(Vec<SweepCell>),
+    Mixup(MixupReport),
     Scatter(Scatter),
     Controller(Box<ControllerReport>),
     Saved(Box<SavedReply>),
     Fingerprints(Vec<Fingerprint>),
     Learn(Box<LearnReply>),
     Lab(Box<LabReply>),
+    Study(Box<StudyReport>),
     Made(Vec<MadeFile>),
     Failed(String),
 }

@@ -2,7 +2,8 @@
 
 use crate::{
     Choice, CompareRequest, Comparison, ControllerReport, ControllerRequest, Depth, Evidence, LabRecord, LayerReport,
-    LayerRequest, NullFloor, Reading, SeriesRequest, Settings, Spectrum, Spread, SweepCell, Tab, Task, View, counted,
+    LayerRequest, MixupReport, NullFloor, Reading, SeriesRequest, Settings, Spectrum, Spread, SweepCell, Tab, Task,
+    View, counted,
 };
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +68,10 @@ pub enum Section {
         request: LayerRequest,
         cells: Vec<SweepCell>,
     },
+    Mixup {
+        request: LayerRequest,
+        report: MixupReport,
+    },
     Controller {
         request: ControllerRequest,
         report: ControllerReport,
@@ -86,6 +91,7 @@ impl Section {
             Self::Compare { request, .. } => Task::Compare(request.clone()),
             Self::Redraws { request, .. } => Task::Redraws(request.clone()),
             Self::Stability { request, .. } => Task::Stability(request.clone()),
+            Self::Mixup { request, .. } => Task::Mixup(request.clone()),
             Self::Controller { request, .. } => Task::Controller(request.clone()),
             Self::Lab(_) => return None,
         })
@@ -117,6 +123,10 @@ impl Task {
             },
             Self::Redraws(request) => format!("Redrawn samples in {}", request.layer),
             Self::Stability(request) => format!("Stability sweep in {}", request.layer),
+            Self::Mixup(request) => match request.classes.as_deref() {
+                Some([one, other]) => format!("Mixup of {one} and {other} in {}", request.layer),
+                _ => format!("Mixup in {}", request.layer),
+            },
             Self::Controller(_) => "Controller".into(),
             _ => return None,
         })
@@ -129,6 +139,7 @@ impl Task {
             | Self::Triples(request)
             | Self::Spectrum(request)
             | Self::Redraws(request)
+            | Self::Mixup(request)
             | Self::Stability(request) => Some((&request.classes, &request.settings)),
             Self::NullFloor(request) | Self::Depth(request) => Some((&request.classes, &request.settings)),
             Self::Compare(request) => Some((&request.classes, &request.settings)),
@@ -172,7 +183,7 @@ impl View {
                 (&other.controller.layers, &other.controller.settings)
                     == (&self.controller.layers, &self.controller.settings)
             }
-            Tab::Lab | Tab::Learn => true,
+            _ => true,
         };
         if in_tab.iter().any(asks_for) { None } else { in_tab.into_iter().max_by_key(same_layer) }
     }

@@ -15,8 +15,8 @@ fn tasks(app: App) -> Vec<Task> {
     let request = app.layer_request().filter(|_| app.has_input() && app.class_problem().is_none());
     let (own, on_request) = match app.tab.get() {
         Tab::Pairs => {
-            let redraws = app.open_classes().and_then(|pair| app.redraws_task(pair));
-            (request.clone().map(Task::Pairs), vec![redraws, request.map(Task::Stability)])
+            let [redraws, mixup] = [App::redraws_task, App::mixup_task].map(|task| task(app, app.open_classes()?));
+            (request.clone().map(Task::Pairs), vec![redraws, mixup, request.map(Task::Stability)])
         }
         Tab::Triples => {
             let all_layers = app.floor_task(app.reading(|reading| reading.layers.clone()));

@@ -1,5 +1,6 @@
 //! What the analyses with certificates stand on: the rows of a session, or the clouds of a saved result.
 
+use super::baselines::{self, Measured};
 use crate::cache::Run;
 use crate::classes::{self, Chosen, Limits, listed};
 use crate::layer::{Drawn, Layer};
@@ -40,6 +41,8 @@ pub trait Data {
     fn reading(&self) -> &Reading;
     fn confusion(&self) -> Option<&[f64]>;
     fn effective_rank(&mut self, layer: usize, settings: &Settings, watch: &dyn Watch) -> Result<Option<f64>, Error>;
+    /// The baselines of a layer, where its rows are at hand.
+    fn measure(&mut self, draw: Draw, watch: &dyn Watch) -> Result<Option<Measured>, Error>;
     /// Adds to `notes` what the user should know of the rows.
     fn draw(&mut self, draw: Draw, notes: &mut Vec<Note>, watch: &dyn Watch, work: Work) -> Result<(), Error>;
 }
@@ -85,6 +88,10 @@ impl Data for Session {
             let meter = Meter::start(watch, Stage::Projecting);
             pca::effective_rank(&rows.pick(&numbers), &|fraction| meter.reach(fraction))
         })?)
+    }
+
+    fn measure(&mut self, draw: Draw, watch: &dyn Watch) -> Result<Option<Measured>, Error> {
+        baselines::measure(self, draw, watch)
     }
 
     fn draw(&mut self, draw: Draw, notes: &mut Vec<Note>, watch: &dyn Watch, work: Work) -> Result<(), Error> {

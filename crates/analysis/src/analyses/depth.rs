@@ -1,12 +1,14 @@
 //! The pairs of each layer in turn, and the paired tests between neighbours.
 
-use super::Data;
+use super::{Data, Draw};
 use crate::watch::Parts;
 use crate::{Error, Watch, classes};
 use eulerscope_core::order::median;
 use eulerscope_types::{Depth, Event, SeriesRequest, Summary, Test, Verdict, mean};
 
 const AMBIENT_LEVEL: f64 = 0.05;
+/// Of a layer's baselines, where its pairs cost 1.
+const BASELINES_COST: f64 = 0.2;
 
 impl dyn Data + '_ {
     pub fn depth(&mut self, request: &SeriesRequest, watch: &dyn Watch) -> Result<Depth, Error> {
@@ -14,13 +16,18 @@ impl dyn Data + '_ {
         let chosen = self.choose(request.classes.as_deref(), classes::FOR_PAIRS, settings)?;
         let indices: Vec<usize> = request.layers.iter().map(|name| self.layer(name)).collect::<Result<_, _>>()?;
         // A layer's folds cost about as much as its pairs.
-        let parts = Parts::new(watch, if indices.len() > 1 { 2.0 * indices.len() as f64 } else { 1.0 });
+        let layer_cost = if indices.len() > 1 { 2.0 } else { 1.0 } + BASELINES_COST;
+        let parts = Parts::new(watch, layer_cost * indices.len() as f64);
+        let draw = |layer: usize| Draw { layer, places: &chosen.places, settings, for_folds: false };
+        let last = indices.last().map_or(Ok(None), |&last| self.measure(draw(last), &parts.next(BASELINES_COST)))?;
         let mut depth = Depth::default();
         for (place, name) in request.layers.iter().enumerate() {
             let mut report = self.pairs(&request.of(name), &parts.next(1.0))?;
+            let measuring = parts.next(if place + 1 < indices.len() { BASELINES_COST } else { 0.0 });
             if report.error.is_none() {
+                let baselines = self.baselines(draw(indices[place]), last.as_ref(), &measuring)?;
                 let effective_rank = self.effective_rank(indices[place], settings, &parts.next(0.0))?;
-                report.summary = Some(Summary { effective_rank, ..summary(&report.tests) });
+                report.summary = Some(Summary { effective_rank, baselines, ..summary(&report.tests) });
             }
             watch.emit(Event::Layer(Box::new(depth.layers.push_mut(report).clone())));
             if place > 0 {
@@ -45,6 +52,7 @@ fn summary(tests: &[Test]) -> Summary {
         energy_distance: mean(cheap().map(|cheap| cheap.energy_distance)),
         probe_error: mean(cheap().map(|cheap| cheap.probe_error)),
         effective_rank: None,
+        baselines: None,
         scale_window: median(ambient().filter_map(|ambient| ambient.scale_window)),
         ambient_first_contact: median(ambient().map(|ambient| ambient.first_contact)),
         tightness: median(ambient().filter_map(|ambient| ambient.tightness)),

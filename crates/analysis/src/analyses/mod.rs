@@ -2,11 +2,13 @@
 //!
 //! A request that no layer could answer is an error. A fault of one layer alone is set in that layer's report.
 
+mod baselines;
 mod checks;
 mod compare;
 mod controller;
 mod data;
 mod depth;
+mod mixup;
 mod null_floor;
 mod pairs;
 mod ranking;
@@ -14,9 +16,11 @@ mod scatter;
 mod spectrum;
 mod triples;
 
+pub use baselines::Measured;
 pub use compare::{FoldValues, folded_pairs};
 pub use controller::Measurements;
 pub use data::{Data, Draw, Work};
+pub use mixup::mixed_pairs;
 pub use pairs::sets_of;
 pub use spectrum::all_together;
 pub use triples::pairs_within;

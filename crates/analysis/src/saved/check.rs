@@ -5,8 +5,8 @@
 use super::clouds::{Held, Sampled};
 use crate::classes::{self, Limits};
 use eulerscope_types::{
-    Analysis, Comparison, DIMS, Evidence, FOLDS, GRID_POINTS, LayerReport, NullFloor, POINTS, Paired, REDRAWS, Ratios,
-    Reading, SWEPT_DIMS, SWEPT_POINTS, Section, Settings, Spectrum, Test,
+    Analysis, Comparison, DIMS, Evidence, FOLDS, GRID_POINTS, LayerReport, MixupReport, NullFloor, POINTS, Paired,
+    REDRAWS, Ratios, Reading, SWEPT_DIMS, SWEPT_POINTS, Section, Settings, Spectrum, Test,
 };
 use itertools::Itertools;
 use std::collections::HashSet;
@@ -123,6 +123,10 @@ fn section(section: &Section, reading: &Reading) -> Outcome {
             known(&request.layer).and(chosen(classes::FOR_PAIRS))?;
             require(cells.iter().map(|cell| (cell.points, cell.dims)).eq(grid), "its cells are not those of a sweep")
         }
+        Section::Mixup { request, report } => {
+            require(report.name == request.layer, "its layer is not that of its request")?;
+            known(&request.layer).and(mixup(report, &chosen(classes::FOR_PAIRS)?.names))
+        }
         Section::Controller { request, report } => {
             request.layers.iter().try_for_each(known).and(request.settings.check()).and(report.check())
         }
@@ -145,6 +149,13 @@ fn family(report: &LayerReport, classes: &[String], order: usize) -> Outcome {
     require(report.classes == classes, "its classes are not those of its request")?;
     sets(report.tests.iter().map(|test| &test.classes), classes, order, &report.error)?;
     require(report.redraws.is_empty() && report.stability.is_empty(), "checks are sections of their own")?;
+    for baselines in report.summary.iter().flat_map(|summary| &summary.baselines) {
+        within([baselines.probe_accuracy, baselines.cka], 1, "a baseline").and(within(
+            [baselines.nc1],
+            f64::MAX,
+            "NC1",
+        ))?;
+    }
     report.ratios.iter().try_for_each(ratios)?;
     report.tests.iter().try_for_each(|one| test(one).map_err(|fault| format!("{}: {fault}", one.classes.join(", "))))
 }
@@ -210,6 +221,19 @@ fn spectrum(spectrum: &Spectrum, classes: &[String]) -> Outcome {
             f64::MAX,
             "a length",
         ))
+    })
+}
+
+fn mixup(report: &MixupReport, classes: &[String]) -> Outcome {
+    require(report.classes == classes, "its classes are not those of its request")?;
+    sets(report.tests.iter().map(|test| &test.classes), classes, 2, &report.error)?;
+    report.tests.iter().try_for_each(|test| {
+        let sums = [&test.total, &test.share_sum].into_iter().flat_map(|sums| sums.degrees()).flatten();
+        within(sums.copied(), f64::MAX, "a total")?;
+        within(test.share_mean.degrees().into_iter().flatten().copied(), 1, "a share")?;
+        let mut bars = test.bars.iter().flat_map(|bars| bars.degrees()).flatten().flatten();
+        let is_ordered = |&[birth, sooner, death]: &[f64; 3]| [0.0, birth, sooner, death].is_sorted() && birth < death;
+        require(bars.all(is_ordered), "a bar ends before it starts")
     })
 }
 

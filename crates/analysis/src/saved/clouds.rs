@@ -1,6 +1,6 @@
 //! The clouds behind a section, built from the rows as its tests built them.
 
-use crate::analyses::{Data, Draw, all_together, fault, folded_pairs, pairs_within, sets_of};
+use crate::analyses::{Data, Draw, all_together, fault, folded_pairs, mixed_pairs, pairs_within, sets_of};
 use crate::job::{Clouds, Job, Subject};
 use crate::layer::Drawn;
 use crate::runner::Runner;
@@ -104,12 +104,13 @@ enum Sets {
     Triples,
     Spectrum,
     Folds,
+    Mixup,
 }
 
 impl Sets {
     fn limits(self) -> classes::Limits {
         match self {
-            Self::Pairs | Self::Folds => classes::FOR_PAIRS,
+            Self::Pairs | Self::Folds | Self::Mixup => classes::FOR_PAIRS,
             Self::Triples => classes::FOR_TRIPLES,
             Self::Spectrum => classes::FOR_SPECTRUM,
         }
@@ -124,6 +125,7 @@ impl Sets {
             }
             Self::Spectrum => all_together(drawn, settings).into_iter().collect(),
             Self::Folds => folded_pairs(drawn, settings),
+            Self::Mixup => return mixed_pairs(drawn, settings),
         };
         jobs.retain(|job| job.has_cloud(settings));
         jobs
@@ -139,6 +141,7 @@ fn draws(section: &Section) -> Vec<(&String, Sets)> {
         Section::Pairs { request, .. } => vec![(&request.layer, Sets::Pairs)],
         Section::Triples { request, .. } => vec![(&request.layer, Sets::Triples)],
         Section::Spectrum { request, .. } => vec![(&request.layer, Sets::Spectrum)],
+        Section::Mixup { request, .. } => vec![(&request.layer, Sets::Mixup)],
         Section::NullFloor { request, .. } => each(&request.layers, Sets::Triples),
         Section::Depth { request, depth } if depth.steps.is_empty() => each(&request.layers, Sets::Pairs),
         Section::Depth { request, .. } => [Sets::Pairs, Sets::Folds].map(|sets| each(&request.layers, sets)).concat(),

@@ -1,6 +1,7 @@
 //! What a front end has open: data, a saved result, or both. It answers the tasks of the page.
 
 use super::abridged::abridged;
+use super::sections::certified;
 use super::{Saved, SectionClouds, is_saved, replay, showing, sources, verify};
 use crate::classes::listed;
 use crate::watch::Parts;
@@ -84,7 +85,10 @@ impl Desk {
             Task::Pairs(request) => Reply::Family(self.session_for(task)?.pairs(request, watch)?.into()),
             Task::Triples(request) => Reply::Family(self.session_for(task)?.triples(request, watch)?.into()),
             _ => {
-                let section = self.session_for(task)?.section(task, watch)?;
+                let section = match stand_in.and_then(|opened| opened.saved.clouds_for(task)) {
+                    Some(mut stored) => certified(&mut stored, task, watch)?,
+                    None => self.session_for(task)?.section(task, watch)?,
+                };
                 self.finished.drain(..self.finished.len().saturating_sub(KEPT - 1));
                 replay::reply(self.finished.push_mut(section))
             }

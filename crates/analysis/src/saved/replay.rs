@@ -24,7 +24,7 @@ pub fn announce(section: &Section, watch: &dyn Watch) {
         Section::Controller { report, .. } => {
             report.checks.iter().for_each(|check| watch.emit(Event::Checked(check.clone().into())));
         }
-        Section::Spectrum { .. } | Section::Redraws { .. } | Section::Lab(_) => {}
+        Section::Spectrum { .. } | Section::Redraws { .. } | Section::Mixup { .. } | Section::Lab(_) => {}
     }
 }
 
@@ -37,6 +37,7 @@ pub fn reply(section: &Section) -> Reply {
         Section::Compare { comparisons, .. } => Reply::Compared(comparisons.clone()),
         Section::Redraws { spreads, .. } => Reply::Redraws(spreads.clone()),
         Section::Stability { cells, .. } => Reply::Stability(cells.clone()),
+        Section::Mixup { report, .. } => Reply::Mixup(report.clone()),
         Section::Controller { report, .. } => Reply::Controller(report.clone().into()),
         Section::Lab(_) => unreachable!("a run of the lab answers no task"),
     }
@@ -59,6 +60,9 @@ pub fn parts(section: &Section) -> Vec<Section> {
         Section::Compare { request, comparisons } => steps(comparisons, &request.classes, &request.settings),
         Section::Spectrum { request, spectrum } => {
             vec![Section::Spectrum { request: of(request, &spectrum.classes), spectrum: spectrum.clone() }]
+        }
+        Section::Mixup { request, report } if report.classes.len() == 2 => {
+            vec![Section::Mixup { request: of(request, &report.classes), report: report.clone() }]
         }
         Section::Redraws { request, spreads } => spreads
             .iter()

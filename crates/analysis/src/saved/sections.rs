@@ -34,6 +34,7 @@ pub fn certified(data: &mut dyn Data, task: &Task, watch: &dyn Watch) -> Result<
             Section::Triples { request, evidence: collector.evidence_for(&report), report }
         }
         Task::Spectrum(request) => Section::Spectrum { spectrum: data.spectrum(&request, watch)?, request },
+        Task::Mixup(request) => Section::Mixup { report: data.mixup(&request, watch)?, request },
         Task::Depth(request) => Section::Depth { depth: data.depth(&request, watch)?, request },
         Task::Compare(request) => Section::Compare { comparisons: data.compare(&request, watch)?, request },
         _ => return Err(Error::Refused("That task is no part of an analysis.".into())),

@@ -1,15 +1,16 @@
 //! The clouds of a saved section, standing in for the rows, so that the analyses run on them unchanged.
 
-use super::clouds::{Held, SectionClouds};
-use crate::analyses::{Data, Draw, Work};
+use super::Saved;
+use super::clouds::{Held, Sampled, SectionClouds};
+use crate::analyses::{Data, Draw, Measured, Work};
 use crate::cache::Run;
 use crate::job::{Clouds, Description, Job, Subject};
 use crate::layer::Drawn;
 use crate::runner::Runner;
-use crate::{Error, Watch};
+use crate::{Error, Watch, classes};
 use eulerscope_core::permutation::Labelings;
 use eulerscope_core::{Cloud, Pace};
-use eulerscope_types::{Note, Reading, Settings};
+use eulerscope_types::{Note, Reading, Section, Settings, Task};
 use std::collections::HashMap;
 
 pub struct Stored<'a> {
@@ -25,6 +26,27 @@ impl<'a> Stored<'a> {
     }
 }
 
+impl Saved {
+    /// A mixup barcode takes nothing but the clouds of pairs, so any section that holds those can answer for it.
+    pub(super) fn clouds_for(&self, task: &Task) -> Option<Stored<'_>> {
+        let (Task::Mixup(request), reading) = (task, &self.analysis.reading) else { return None };
+        let wanted = classes::choose(&reading.classes, request.classes.as_deref(), classes::FOR_PAIRS).ok()?.names;
+        let fits = |sampled: &Sampled| {
+            let has_classes = wanted.iter().all(|name| sampled.classes.iter().any(|class| class.name == *name));
+            sampled.layer == request.layer && !sampled.for_folds && (has_classes || sampled.error.is_some())
+        };
+        let holds = |(section, clouds): &(&Section, &SectionClouds)| {
+            let settings = match section {
+                Section::Pairs { request, .. } | Section::Mixup { request, .. } => &request.settings,
+                Section::Depth { request, .. } => &request.settings,
+                _ => return false,
+            };
+            *settings == request.settings && clouds.samples.iter().any(fits)
+        };
+        self.analysis.sections.iter().zip(&self.clouds).find(holds).map(|(_, clouds)| Stored::new(reading, clouds))
+    }
+}
+
 impl Data for Stored<'_> {
     fn reading(&self) -> &Reading {
         self.reading
@@ -35,6 +57,10 @@ impl Data for Stored<'_> {
     }
 
     fn effective_rank(&mut self, _: usize, _: &Settings, _: &dyn Watch) -> Result<Option<f64>, Error> {
+        Ok(None)
+    }
+
+    fn measure(&mut self, _: Draw, _: &dyn Watch) -> Result<Option<Measured>, Error> {
         Ok(None)
     }
 

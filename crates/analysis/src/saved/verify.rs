@@ -31,7 +31,7 @@ pub fn verify(
     }
     for (section, clouds) in all.iter().zip(&saved.clouds) {
         let (watch, mut found) = (&parts.next(cost(section)), Differences::default());
-        let basis = basis(section, session.is_some());
+        let basis = basis(section, session.is_some(), !clouds.is_empty());
         let outcome = match (section.task(), &mut session) {
             (Some(task), Some(session)) => from_sources(&task, (section, clouds), session, &mut found, watch),
             (Some(task), None) if basis != Basis::NeedsSources => {
@@ -52,12 +52,13 @@ fn checked(title: String, basis: Basis, certificates: usize, found: Differences)
     Checked { title, basis, certificates, differences: found.first, difference_count: found.count }
 }
 
-fn basis(section: &Section, has_sources: bool) -> Basis {
+fn basis(section: &Section, has_sources: bool, has_clouds: bool) -> Basis {
     match section {
         Section::Lab(_) => Basis::Nothing,
         _ if has_sources => Basis::Sources,
-        Section::NullFloor { .. } => Basis::ScansOnly,
         Section::Redraws { .. } | Section::Stability { .. } | Section::Controller { .. } => Basis::NeedsSources,
+        _ if !has_clouds => Basis::NeedsSources,
+        Section::NullFloor { .. } => Basis::ScansOnly,
         _ => Basis::Clouds,
     }
 }
@@ -84,8 +85,16 @@ fn from_sources(
     watch: &dyn Watch,
 ) -> Result<(), Error> {
     let parts = Parts::new(watch, 1.0);
-    let again = session.section(task, &parts.next(0.9))?;
+    let mut again = session.section(task, &parts.next(0.9))?;
+    if let (Section::Depth { depth: saved, .. }, Section::Depth { depth, .. }) = (section, &mut again)
+        && !saved.has_baselines()
+    {
+        depth.forget_baselines();
+    }
     found.between("", section, &again);
+    if clouds.is_empty() {
+        return Ok(());
+    }
     let rebuilt = session.clouds(&again, &parts.next(0.1))?;
     let [outlines, rebuilt_outlines] = [clouds, &rebuilt].map(outlines);
     found.between("clouds", &outlines, &rebuilt_outlines);
@@ -139,7 +148,10 @@ fn without_rows(mut section: Section) -> Section {
             std::slice::from_mut(report)
         }
         Section::NullFloor { scans, .. } => scans,
-        Section::Depth { depth, .. } => &mut depth.layers,
+        Section::Depth { depth, .. } => {
+            depth.forget_baselines();
+            &mut depth.layers
+        }
         _ => &mut [][..],
     };
     for LayerReport { tests, rankings, summary, .. } in reports {

@@ -12,7 +12,10 @@ pub fn showing(section: &Section, reading: &Reading, base: &View) -> View {
     }
     let (selection, task) = (&mut view.selection, section.task());
     view.tab = match section {
-        Section::Pairs { request, .. } | Section::Redraws { request, .. } | Section::Stability { request, .. } => {
+        Section::Pairs { request, .. }
+        | Section::Redraws { request, .. }
+        | Section::Stability { request, .. }
+        | Section::Mixup { request, .. } => {
             selection.layer = Some(request.layer.clone());
             Tab::Pairs
         }
@@ -42,7 +45,7 @@ pub fn showing(section: &Section, reading: &Reading, base: &View) -> View {
         Some(compared) => compared.contains(class),
         None => classes.is_none() || reading.classes.len() <= DEFAULT_CLASSES,
     };
-    // These two are of some of the compared classes, which may stay as they are.
+    // These are of some of the compared classes, which may stay as they are.
     match section {
         Section::Spectrum { spectrum, .. } => {
             let Settings { relabelings, .. } = view.triple_settings;
@@ -55,6 +58,7 @@ pub fn showing(section: &Section, reading: &Reading, base: &View) -> View {
             return view;
         }
         Section::Redraws { spreads, .. } if spreads.len() == 1 => selection.pair = Some(spreads[0].classes.clone()),
+        Section::Mixup { report, .. } if report.classes.len() == 2 => selection.pair = Some(report.classes.clone()),
         _ => selection.classes.clone_from(classes),
     }
     *if view.tab == Tab::Triples { &mut view.triple_settings } else { &mut view.settings } = settings.clone();

@@ -8,7 +8,7 @@ use eulerscope_files::Dataset;
 use eulerscope_types::{Projection, Sample, Settings, Test, Verdict};
 use serde_json::{Value, json};
 
-fn reference(name: &str) -> Value {
+pub fn reference(name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(path(&format!("tests/reference/{name}"))).unwrap()).unwrap()
 }
 

@@ -1,75 +1,93 @@
-//! A graph whose edges come in order, and its triangles, which are enumerated and never stored.
-
-use super::Edge;
+//! A growing graph, and the triangles that each new edge completes, which are enumerated and never stored.
 
 const WORD: usize = u64::BITS as usize;
 
-/// Triangles are ordered by their last edge, then by the vertex opposite it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Triangle(u64);
-
-impl Triangle {
-    pub const FIRST: Self = Self(0);
-
-    fn new(edge: usize, opposite: usize) -> Self {
-        Self((edge as u64) << 32 | opposite as u64)
-    }
-
-    pub fn last_edge(self) -> usize {
-        (self.0 >> 32) as usize
-    }
-}
-
-/// An edge is known by its place in the order.
-pub struct Graph<'a> {
-    edges: &'a [Edge],
-    vertices: usize,
-    /// The edge between each two vertices that have one.
-    between: Vec<u32>,
-    /// For each vertex, the bit set of its neighbours.
+/// Sets of vertices are bit sets.
+pub struct Graph {
+    words: usize,
     neighbours: Vec<u64>,
-    /// For each edge, the first vertex that earlier edges join to both its ends.
-    apexes: Vec<Option<u32>>,
+    /// What is left of the newest edge's link, the vertices that earlier edges join to both its ends: the words that
+    /// are not empty, each with its place.
+    link: Vec<(usize, u64)>,
+    /// Taken from the link, and not yet followed.
+    reached: Vec<(usize, u64)>,
 }
 
-impl<'a> Graph<'a> {
-    pub fn new(vertices: usize, edges: &'a [Edge]) -> Self {
+fn lowest(&(word, bits): &(usize, u64)) -> usize {
+    word * WORD + bits.trailing_zeros() as usize
+}
+
+impl Graph {
+    pub fn new(vertices: usize) -> Self {
         let words = vertices.div_ceil(WORD);
-        let (between, neighbours) = (vec![0; vertices * vertices], vec![0; vertices * words]);
-        let mut graph = Self { edges, vertices, between, neighbours, apexes: Vec::with_capacity(edges.len()) };
-        for (edge, &Edge { ends: [a, b], .. }) in edges.iter().enumerate() {
-            let first = graph.shared(a, b).find(|&(_, bits)| bits != 0);
-            graph.apexes.push(first.map(|(start, bits)| start as u32 + bits.trailing_zeros()));
-            for (from, to) in [(a, b), (b, a)] {
-                graph.between[from * vertices + to] = edge as u32;
-                graph.neighbours[from * words + to / WORD] |= 1 << (to % WORD);
-            }
+        Self { words, neighbours: vec![0; vertices * words], link: Vec::new(), reached: Vec::new() }
+    }
+
+    /// Adds an edge, and returns the first vertex of its link.
+    pub fn join(&mut self, [a, b]: [usize; 2]) -> Option<usize> {
+        let [of_a, of_b] = [a, b].map(|end| &self.neighbours[end * self.words..][..self.words]);
+        self.link.resize(self.words, (0, 0));
+        let mut kept = 0;
+        for (word, (a, b)) in of_a.iter().zip(of_b).enumerate() {
+            self.link[kept] = (word, a & b);
+            kept += usize::from(a & b != 0);
         }
-        graph
-    }
-
-    /// The common neighbours, a word at a time, each with the vertex of its lowest bit.
-    fn shared(&self, a: usize, b: usize) -> impl Iterator<Item = (usize, u64)> {
-        let words = self.vertices.div_ceil(WORD);
-        let [a, b] = [a, b].map(|vertex| &self.neighbours[vertex * words..][..words]);
-        a.iter().zip(b).enumerate().map(|(word, (a, b))| (word * WORD, a & b))
-    }
-
-    /// The triangle that fills the edge's cycle as it appears: an apparent pair, in Bauer's terms. Most edges have one.
-    pub fn filled_at_once(&self, edge: usize) -> Option<Triangle> {
-        self.apexes[edge].map(|apex| Triangle::new(edge, apex as usize))
-    }
-
-    /// Visits the triangles that have this edge.
-    pub fn coboundary(&self, edge: usize, mut visit: impl FnMut(Triangle)) {
-        let [a, b] = self.edges[edge].ends;
-        for (start, mut bits) in self.shared(a, b) {
-            while bits != 0 {
-                let c = start + bits.trailing_zeros() as usize;
-                let [ac, bc] = [a, b].map(|end| self.between[end * self.vertices + c] as usize);
-                visit(Triangle::new(edge, c).max(Triangle::new(ac, b)).max(Triangle::new(bc, a)));
-                bits &= bits - 1;
-            }
+        self.link.truncate(kept);
+        for (from, to) in [(a, b), (b, a)] {
+            self.neighbours[from * self.words + to / WORD] |= 1 << (to % WORD);
         }
+        self.link.first().map(lowest)
+    }
+
+    /// The first vertex of the link's next connected piece.
+    ///
+    /// One triangle can stand for a whole piece: two joined vertices of the link make a tetrahedron with the edge, so
+    /// the boundaries of their triangles differ by those of two older ones.
+    pub fn next_piece(&mut self) -> Option<usize> {
+        let start = lowest(self.link.first()?);
+        self.link[0].1 &= self.link[0].1 - 1;
+        self.reached.clear();
+        let mut vertex = start;
+        loop {
+            let (neighbours, mut kept) = (&self.neighbours[vertex * self.words..][..self.words], 0);
+            for place in 0..self.link.len() {
+                let (word, bits) = self.link[place];
+                if bits & neighbours[word] != 0 {
+                    self.reached.push((word, bits & neighbours[word]));
+                }
+                self.link[kept] = (word, bits & !neighbours[word]);
+                kept += usize::from(bits & !neighbours[word] != 0);
+            }
+            self.link.truncate(kept);
+            let Some(next) = self.reached.last_mut().filter(|_| kept > 0) else { return Some(start) };
+            vertex = lowest(next);
+            next.1 &= next.1 - 1;
+            self.reached.pop_if(|next| next.1 == 0);
+        }
+    }
+}
+
+/// The connected components of a growing graph, each known by its first vertex.
+pub struct Forest {
+    parents: Vec<usize>,
+}
+
+impl Forest {
+    pub fn new(vertices: usize) -> Self {
+        Self { parents: (0..vertices).collect() }
+    }
+
+    /// If the edge merges two components, the later of them.
+    pub fn merge(&mut self, ends: [usize; 2]) -> Option<usize> {
+        let parents = &mut self.parents;
+        let [a, b] = ends.map(|mut vertex| {
+            while parents[vertex] != vertex {
+                parents[vertex] = parents[parents[vertex]];
+                vertex = parents[vertex];
+            }
+            vertex
+        });
+        parents[a.max(b)] = a.min(b);
+        (a != b).then_some(a.max(b))
     }
 }

@@ -10,6 +10,7 @@ pub fn of_task(task: &Task, reading: &Reading) -> Vec<Line> {
         Task::Pairs(request) => pairs(request),
         Task::Redraws(request) => pairs(request).switch("redraws", true),
         Task::Stability(request) => pairs(request).switch("stability", true),
+        Task::Mixup(request) => of_layer("mixup", request, Settings::default()),
         Task::Triples(request) => of_layer("triples", request, Settings::for_triples()),
         Task::NullFloor(SeriesRequest { layers, classes, settings }) => Line::on_files("triples")
             .options("layer", layers.iter().filter(|_| !are_all(layers, reading.layers.iter())))

@@ -28,6 +28,8 @@ pub fn depth(request: &SeriesRequest, found: &types::Depth, reading: &Reading, s
     blocks.extend(depth.reach_warning().map(Block::Note));
     blocks.extend(figures([trajectories(&depth.series, selection), titled::cheap_statistics(&depth)]));
     blocks.extend([depth.separation_table(), depth.reach_table()].map(Block::Table));
+    blocks.extend(depth.baselines_figure().map(Block::Figure));
+    blocks.extend(depth.baselines_table().map(Block::Table));
     blocks.push(Block::Excerpt(depth.series.table(), PAIRS_LISTED));
     blocks.extend(steps(&depth.series.steps, depth.series.main_step(), selection));
     let at = checkpoint.filter(|_| is_one_checkpoint).map(|name| format!(" at {name}")).unwrap_or_default();
@@ -35,7 +37,7 @@ pub fn depth(request: &SeriesRequest, found: &types::Depth, reading: &Reading, s
         title: format!("Depth{at}"),
         finding: depth.finding(),
         blocks,
-        method: methods::of_depth(&request.settings),
+        method: methods::of_depth(&request.settings, found.has_baselines()),
     }
 }
 

@@ -4,11 +4,11 @@ use super::blocks::{PAIRS_LISTED, figures, remarks};
 use super::{Block, Chapter, methods};
 use crate::notes::Part;
 use crate::sentences::{COARSE_GRID, LAYER_REFUSED};
-use crate::{MARKED_EXAMPLES, checks, null_floor, overview, spectrum, titled, triples};
+use crate::{MARKED_EXAMPLES, checks, mixup, null_floor, overview, spectrum, titled, triples};
 use crate::{by_overlap, caveats, fact_tables, finding, layer_caveats, set_name, verdict_sentence};
 use eulerscope_types::{
-    Analysis, Evidence, LayerReport, LayerRequest, NullFloor, Section, Selection, SeriesRequest, Settings, Spectrum,
-    Spread, SweepCell, Test,
+    Analysis, Evidence, LayerReport, LayerRequest, MixupReport, NullFloor, Section, Selection, SeriesRequest, Settings,
+    Spectrum, Spread, SweepCell, Test,
 };
 use std::sync::Arc;
 
@@ -135,6 +135,24 @@ pub fn redraws(request: &LayerRequest, spreads: &[Spread]) -> Chapter {
         finding: spreads.first().map(finding).unwrap_or_default(),
         blocks,
         method: methods::of_redraws(&request.settings),
+        ..Chapter::default()
+    }
+}
+
+pub fn mixup(request: &LayerRequest, report: &MixupReport) -> Chapter {
+    let mut blocks =
+        remarks(&[Part { name: report.name.clone(), layer: None, error: report.error.as_ref(), notes: &report.notes }]);
+    match &report.tests[..] {
+        [only] => {
+            blocks.extend(mixup::figures(only).into_iter().map(Block::Figure));
+            blocks.push(Block::Table(mixup::pair_table(only)));
+        }
+        tests => blocks.push(Block::Excerpt(mixup::table(tests), PAIRS_LISTED)),
+    }
+    Chapter {
+        finding: mixup::finding(report),
+        blocks,
+        method: methods::of_mixup(&request.settings),
         ..Chapter::default()
     }
 }

@@ -3,7 +3,9 @@
 use super::Block;
 use crate::numbers::grouped;
 use crate::sentences::HELD_OUT;
-use eulerscope_types::{Adjustment, Analysis, FOLD_SIZES, GRID_POINTS, Projection, REDRAWS, Sample, Section, Settings};
+use eulerscope_types::{
+    Adjustment, Analysis, BASELINE_ROWS, FOLD_SIZES, GRID_POINTS, Projection, REDRAWS, Sample, Section, Settings,
+};
 
 const PROFILE: &str = "Overlap was measured by the intersection Euler characteristic profile of Kawamura, Majhi and \
     Mitra (2026), and tested as in Majhi (2026). Balls of radius r grow around the points of each class, and Δχ(r) is \
@@ -32,8 +34,9 @@ const NULL_FLOOR: &str = "The null floor is the median dominance ratio of two nu
 
 /// `paragraphs` are those of the chapters.
 pub fn blocks(analysis: &Analysis, paragraphs: &[String]) -> Vec<Block> {
-    let is_of_classes = |section: &Section| !matches!(section, Section::Controller { .. } | Section::Lab(_));
-    let has_tests = analysis.sections.iter().any(is_of_classes);
+    let is_of_tests =
+        |section: &Section| !matches!(section, Section::Controller { .. } | Section::Mixup { .. } | Section::Lab(_));
+    let has_tests = analysis.sections.iter().any(is_of_tests);
     let mut said = Vec::from_iter(has_tests.then_some(PROFILE));
     for paragraph in paragraphs.iter().flat_map(|text| text.lines()) {
         if !said.contains(&paragraph) {
@@ -58,22 +61,28 @@ fn sample(settings: &Settings) -> String {
     format!("Each class gave {rows}, or as many as the smallest class of a test had; identical rows counted once.")
 }
 
-/// How clouds become a profile. `own_rows` are those that a projection for each test is fitted on.
-fn geometry(settings: &Settings, own_rows: &str) -> String {
+/// `own_rows` are those that a projection for each test is fitted on.
+fn projection(settings: &Settings, own_rows: &str) -> String {
     let fitted = match settings.projection {
         Projection::Pair => own_rows,
         Projection::Layer => "all the layer's rows, or a random 10,000",
     };
+    format!("The rows were centred and projected on at most d₀ = {} principal axes, fitted on {fitted}.", settings.dims)
+}
+
+fn randomness(settings: &Settings) -> String {
+    let control =
+        if settings.shuffle_labels { "As a control, the labels were first dealt out at random. " } else { "" };
+    format!("{control}The seed was {}.", settings.seed)
+}
+
+/// How rows become a profile.
+fn geometry(settings: &Settings, own_rows: &str) -> String {
     let end = settings.r_max.map_or("half the median distance between the points".into(), |r_max| format!("{r_max:?}"));
     let offset =
         if settings.density_offset { " A sparser class started with larger balls (the density offset)." } else { "" };
-    let control =
-        if settings.shuffle_labels { " As a control, the labels were first dealt out at random." } else { "" };
-    format!(
-        "The rows were centred and projected on at most d₀ = {} principal axes, fitted on {fitted}. The profile was \
-         taken at {GRID_POINTS} radii from 0 to {end}.{offset}{control} The seed was {}.",
-        settings.dims, settings.seed
-    )
+    let (projection, randomness) = (projection(settings, own_rows), randomness(settings));
+    format!("{projection} The profile was taken at {GRID_POINTS} radii from 0 to {end}.{offset} {randomness}")
 }
 
 fn adjustment(settings: &Settings, family: &str) -> String {
@@ -134,8 +143,27 @@ pub fn of_changes(settings: &Settings) -> String {
     )
 }
 
-pub fn of_depth(settings: &Settings) -> String {
-    format!("{}\n{}", of_pairs(settings), of_changes(settings))
+pub fn of_depth(settings: &Settings, has_baselines: bool) -> String {
+    let tests = format!("{}\n{}", of_pairs(settings), of_changes(settings));
+    if !has_baselines {
+        return tests;
+    }
+    format!(
+        "{tests}\nThe baselines took the sampled rows of all the classes, at most {} in all, before the projection: \
+         the 5-fold accuracy of a multinomial logistic regression with C = 1, NC1 = tr(Σ_W Σ_B⁺) / K, and linear CKA \
+         to the last layer.",
+        grouped(BASELINE_ROWS as u64)
+    )
+}
+
+pub fn of_mixup(settings: &Settings) -> String {
+    format!(
+        "The mixup barcode of Wagner and others was computed in degrees 0 and 1, modulo 2, for the inclusion of each \
+         class's Vietoris–Rips filtration, by edge length, in that of its pair. {} {} {}",
+        sample(settings),
+        projection(settings, "the rows of each pair"),
+        randomness(settings)
+    )
 }
 
 pub fn of_redraws(settings: &Settings) -> String {

@@ -70,6 +70,7 @@ fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
         Section::Spectrum { request, spectrum } => families::spectrum(request, spectrum),
         Section::Redraws { request, spreads } => families::redraws(request, spreads),
         Section::Stability { request, cells } => families::stability(request, cells),
+        Section::Mixup { request, report } => families::mixup(request, report),
         Section::Depth { request, depth } => changes::depth(request, depth, reading, selection),
         Section::Compare { request, comparisons } => changes::compare(request, comparisons, reading, selection),
         Section::Controller { request, report } => controller::chapter(request, report),
