@@ -24,7 +24,7 @@ pub enum Change {
 }
 
 fn comes_from_a_drop(choice: &Choice) -> bool {
-    matches!(choice, Choice::LabelsFile(_))
+    matches!(choice, Choice::LabelsFile(_) | Choice::OptionalLabels)
 }
 
 impl Loaded {
@@ -142,7 +142,8 @@ impl Loaded {
             Choice::Order(layers) => {
                 !self.reading.layers.iter().any(|layer| layers.contains(&layer.name) && gone(&layer.array))
             }
-            Choice::NoLabels | Choice::ClassPerFile | Choice::ClassBlocks(_) | Choice::SkipBadRows(_) => true,
+            Choice::NoLabels | Choice::OptionalLabels | Choice::ClassPerFile | Choice::ClassBlocks(_) => true,
+            Choice::SkipBadRows(_) => true,
         });
         dataset
     }

@@ -2,11 +2,13 @@
 
 use crate::array::split_rows;
 use crate::error::Error;
+use crate::formats::capture::Captured;
 use crate::meaning;
 use crate::progress::{Pace, Progress};
 use crate::reduce::Part;
 use crate::source::Input;
 use eulerscope_types::{Choice, Reading, Scaling};
+use std::sync::Arc;
 
 pub struct Dataset {
     pub(crate) reading: Reading,
@@ -14,12 +16,15 @@ pub struct Dataset {
     pub(crate) labels: Option<Vec<u32>>,
     pub(crate) confusion: Option<Vec<f64>>,
     pub(crate) ids: Option<Vec<String>>,
+    /// For each file.
+    pub(crate) accuracies: Vec<Option<f64>>,
 }
 
 pub(crate) struct Layer {
     /// One after the other. There are several when each file is a class.
     pub parts: Vec<Part>,
     pub scaling: Scaling,
+    pub captured: Option<Arc<Captured>>,
 }
 
 impl Dataset {
@@ -43,6 +48,17 @@ impl Dataset {
 
     pub fn ids(&self) -> Option<&[String]> {
         self.ids.as_deref()
+    }
+
+    /// Set for a layer of a captured file.
+    pub fn captured(&self, layer: usize) -> Option<&Captured> {
+        self.layers[layer].captured.as_deref()
+    }
+
+    /// Of the model that this layer was captured from, by its predictions.
+    pub fn accuracy(&self, layer: usize) -> Option<f64> {
+        let name = &self.layers.get(layer)?.parts[0].file;
+        self.accuracies[self.reading.files.iter().position(|file| file.name == *name)?]
     }
 
     /// The scaling that was chosen. [`Self::read_rows`] does not apply it.

@@ -81,6 +81,18 @@ pub enum LabelFlaw {
     NotOneHot,
 }
 
+impl Error {
+    pub(crate) fn is_of_labels(&self) -> bool {
+        matches!(
+            self,
+            Self::LabelCount { .. }
+                | Self::Labels { .. }
+                | Self::OtherExamples { .. }
+                | Self::Disagreement { what: "labels", .. }
+        )
+    }
+}
+
 impl Fault {
     pub(crate) fn damaged(what: impl ToString) -> Self {
         Self::Damaged(what.to_string())

@@ -20,6 +20,7 @@ mod source;
 
 pub use dataset::Dataset;
 pub use error::{Error, Fault, LabelFlaw};
+pub use formats::capture::Captured;
 pub use limits::Limit;
 pub use names::natural_order;
 pub use points::LayerPoints;

@@ -3,6 +3,7 @@
 use crate::array::split_rows;
 use crate::dataset::Dataset;
 use crate::error::Error;
+use crate::formats::capture::Captured;
 use crate::progress::{Pace, Progress};
 use crate::reduce::{Part, Pooling};
 use eulerscope_types::{Layout, Reduction, Role};
@@ -29,11 +30,20 @@ struct Run {
 }
 
 impl Dataset {
-    /// Reads no more than the layer's mask.
+    /// Reads no more than the layer's mask. A captured layer gives the points that were kept, whatever the rows.
     ///
     /// # Panics
     /// As [`Self::read_rows`] does.
     pub fn points(&self, layer: usize, rows: &[usize], pace: Pace) -> Result<LayerPoints<'_>, Error> {
+        if let Some(Captured { points, positions, .. }) = self.captured(layer) {
+            return Ok(LayerPoints {
+                parts: vec![Part { array: points.clone(), ..self.layers[layer].parts[0].clone() }].into(),
+                runs: vec![Run { first_row: 0, first_point: 0, per_row: 1 }],
+                count: points.rows(),
+                features: points.row_len() as usize,
+                positions: *positions,
+            });
+        }
         let parts = self.parts_by_position(layer);
         let features = parts[0].pooling.map_or_else(|| parts[0].features(), |pooling| pooling.channels);
         let positions = parts.iter().map(Part::positions).fold(1, usize::max);

@@ -104,6 +104,16 @@ pub struct Architecture {
     pub other_parameters: u64,
 }
 
+impl Architecture {
+    /// Whether it is of so many layers, with widths and wiring that a network can have.
+    pub fn fits(&self, layers: usize) -> bool {
+        let fits = |shape: &LayerShape| {
+            LAYER_WIDTHS.contains(&shape.width) && shape.wiring.iter().all(|wiring| wiring.layer < layers)
+        };
+        self.layers.len() == layers && self.layers.iter().all(fits)
+    }
+}
+
 /// A layer's units: neurons, channels, or the hidden units of a residual or transformer block.
 ///
 /// Its parameters are `width × (per_unit + Σ weights × the width of that layer)`.
@@ -119,7 +129,7 @@ pub struct LayerShape {
     pub block_parameters: Option<u64>,
 }
 
-/// The weights between each unit of a layer and each unit of an earlier one.
+/// The weights between each unit of a layer and each unit of an earlier one, or of the layer itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wiring {
     pub layer: usize,
@@ -390,6 +400,12 @@ pub struct Advice {
     pub budget: Option<u64>,
     pub validation: Option<Validation>,
     pub decision: Decision,
+    /// The architecture is the model's own, and no estimate from the widths.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counted: bool,
+    /// A live controller carried the decision out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub applied: bool,
 }
 
 impl Advice {

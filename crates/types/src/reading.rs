@@ -102,6 +102,8 @@ pub enum Choice {
     ClassPerFile,
     /// Look for no labels.
     NoLabels,
+    /// Leave out, with a note, labels that cannot be used. The controller needs none.
+    OptionalLabels,
     /// This many classes, in equal blocks of consecutive rows.
     ClassBlocks(usize),
     Role {

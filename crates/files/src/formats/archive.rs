@@ -1,6 +1,6 @@
 //! Zip archives, which is what `.npz` and `.pt` files are.
 
-use super::{Stored, npy, pickle};
+use super::{Stored, capture, npy, pickle};
 use crate::bytes::{Blob, Cursor};
 use crate::error::Fault;
 use crate::progress::Progress;
@@ -21,6 +21,9 @@ const SUSPECT_BYTES: u64 = 1 << 30;
 
 pub fn open(blob: &Blob, progress: &mut Progress) -> Result<(&'static str, Vec<Stored>), Fault> {
     let members = members(blob, progress)?;
+    if members.contains_key(capture::CONTENTS) {
+        return Ok((capture::FORMAT, capture::open(&members, progress)?));
+    }
     let folder_of = |file: &str| members.keys().find_map(|name| name.strip_suffix(file));
     if folder_of("/constants.pkl").is_some() {
         return Err(Fault::Model("it is a TorchScript program".into()));

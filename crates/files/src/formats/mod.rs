@@ -1,6 +1,7 @@
 //! From a file's bytes to its named arrays. Formats are told by content.
 
 mod archive;
+pub mod capture;
 mod npy;
 mod parquet;
 mod pickle;
@@ -16,6 +17,8 @@ use crate::names::{self, Hint};
 use crate::progress::Progress;
 use crate::sort::sort_by;
 use crate::source::Input;
+use capture::Captured;
+use std::sync::Arc;
 
 pub struct StoredFile {
     pub format: &'static str,
@@ -28,6 +31,7 @@ pub struct Stored {
     pub path: String,
     pub array: Array,
     pub origin: Origin,
+    pub captured: Option<Arc<Captured>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +63,7 @@ pub enum Apart {
 
 impl Stored {
     fn unnamed(array: Array) -> Self {
-        Self { path: String::new(), array, origin: Origin::Array }
+        Self { path: String::new(), array, origin: Origin::Array, captured: None }
     }
 
     fn within(self, parent: &str) -> Self {
@@ -104,6 +108,9 @@ pub fn open(input: &Input, wanted: &dyn Fn(&str) -> bool, progress: &mut Progres
         },
     };
     limits::ARRAYS.check(arrays.len() as u64)?;
+    if format == capture::FORMAT {
+        return Ok(StoredFile { format, arrays, notes });
+    }
     refuse_weights(&arrays)?;
     Ok(StoredFile { format, arrays: in_meaningful_order(arrays), notes })
 }

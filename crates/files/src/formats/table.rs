@@ -109,7 +109,7 @@ pub fn arrays(
         let all_whole = members.iter().all(|&i| matches!(columns[i].content, Content::Whole(_)));
         let array =
             over(members.clone(), &[members.len() as u64], if all_whole { Element::WHOLE } else { Element::REAL });
-        arrays.push((members[0], Stored { path: name.clone(), array, origin: Origin::Columns }));
+        arrays.push((members[0], Stored { path: name.clone(), array, origin: Origin::Columns, captured: None }));
     }
 
     let paths: IndexMap<usize, String> = apart.keys().map(|&i| (i, lone_name(&columns[i].title(i)))).collect();
@@ -133,7 +133,7 @@ pub fn arrays(
             (None, _) => over(vec![index], &[], Element::REAL),
         };
         let origin = if array.shape.len() > 1 { Origin::Array } else { Origin::Column { index, why } };
-        arrays.push((index, Stored { path: paths[&index].clone(), array, origin }));
+        arrays.push((index, Stored { path: paths[&index].clone(), array, origin, captured: None }));
     }
     sort_by_key(&mut arrays, |(index, _)| *index);
     Ok(arrays.into_iter().map(|(_, stored)| stored).collect())

@@ -3,6 +3,7 @@
 use crate::array::{Array, Cells};
 use crate::error::{Error, Fault};
 use crate::formats::Origin;
+use crate::formats::capture::{self, Captured};
 use crate::names::Hint;
 use crate::progress::Progress;
 use eulerscope_types::{ArrayInfo, FileInfo, Layout, Question, Reduction, Role, Scaling};
@@ -25,6 +26,7 @@ pub struct Entry {
     pub file: usize,
     pub array: Array,
     pub origin: Origin,
+    pub captured: Option<Arc<Captured>>,
     pub hint: Option<Hint>,
     pub chosen: Chosen,
     pub role: Role,
@@ -51,6 +53,10 @@ pub struct Chosen {
 impl Catalog {
     pub fn with_role(&self, role: Role) -> Vec<usize> {
         (0..self.entries.len()).filter(|&i| self.entries[i].role == role).collect()
+    }
+
+    pub fn is_capture(&self, file: usize) -> bool {
+        self.files[file].format == capture::FORMAT
     }
 
     pub fn file_name(&self, entry: &Entry) -> &str {

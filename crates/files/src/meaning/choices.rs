@@ -53,6 +53,13 @@ pub fn apply(catalog: &mut Catalog, choices: &[Choice]) -> Result<Labelling, Err
     Ok(labelling)
 }
 
+/// Labels that the user named are never dropped.
+pub fn may_drop_labels(choices: &[Choice]) -> bool {
+    let names_labels =
+        |choice: &Choice| matches!(choice, Choice::LabelsFile(_) | Choice::Role { role: Role::Labels, .. });
+    choices.contains(&Choice::OptionalLabels) && !choices.iter().any(names_labels)
+}
+
 fn give_role(entry: &mut Entry, role: Role, when: usize) -> Result<(), Error> {
     let possible = entry.possible_roles();
     if !possible.contains(&role) {

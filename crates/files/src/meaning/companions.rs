@@ -39,6 +39,10 @@ pub fn confusion(
         };
         match outcome {
             Ok(matrix) => found = Some(matrix),
+            // A capture has the model's predictions unasked, and they may be of other classes.
+            Err(why) if catalog.is_capture(catalog.entries[index].file) => {
+                catalog.entries[index].set(Role::Ignored, why)
+            }
             Err(why) => catalog.leave_out(index, why),
         }
     }

@@ -4,7 +4,7 @@ use super::catalog::{Catalog, Chosen, Entry};
 use crate::PASSED_OVER;
 use crate::array::Array;
 use crate::error::{Error, Fault, listed};
-use crate::formats::{self, Origin, join_path};
+use crate::formats::{self, Origin, Stored, join_path};
 use crate::limits;
 use crate::names::{self, Hint};
 use crate::progress::Progress;
@@ -62,11 +62,12 @@ pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) ->
             let path = join_path(&catalog.stems[file], &stored.path);
             // A file's name speaks for its only array, and for the spare columns of a table of labels.
             let hint = match names::hint(&path) {
+                _ if stored.captured.is_some() => None,
                 hint if alone && (stored.path.is_empty() || stored.origin == Origin::Array) => hint,
                 hint @ Some(Hint::Labels | Hint::Bookkeeping) if stored.path.is_empty() => hint,
                 _ => names::hint(&stored.path),
             };
-            catalog.entries.push(entry(path, file, stored.array, stored.origin, hint));
+            catalog.entries.push(entry(path, file, stored, hint));
         }
         limits::ARRAYS.check(catalog.entries.len() as u64).map_err(|fault| fault.in_file(&catalog.files[file].name))?;
     }
@@ -78,7 +79,7 @@ pub fn catalog(inputs: &[Input], choices: &[Choice], progress: &mut Progress) ->
     Ok(catalog)
 }
 
-fn entry(path: String, file: usize, array: Array, origin: Origin, hint: Option<Hint>) -> Entry {
+fn entry(path: String, file: usize, Stored { array, origin, captured, .. }: Stored, hint: Option<Hint>) -> Entry {
     // Labels saved as a single row, as MATLAB's users have them.
     let as_column = array.index(0).filter(|_| hint == Some(Hint::Labels) && matches!(array.shape[..], [1, _]));
     Entry {
@@ -87,6 +88,7 @@ fn entry(path: String, file: usize, array: Array, origin: Origin, hint: Option<H
         file,
         array: as_column.unwrap_or(array),
         origin,
+        captured,
         hint,
         chosen: Chosen::default(),
         role: Role::Ignored,
@@ -154,7 +156,8 @@ fn stems(files: &[FileInfo]) -> Vec<String> {
 fn join_shards(catalog: &mut Catalog) {
     let mut groups = IndexMap::<String, Vec<(u64, usize)>>::new();
     for (index, entry) in catalog.entries.iter().enumerate() {
-        let is_whole = matches!(entry.hint, Some(Hint::ClassNames | Hint::LayerNames | Hint::Confusion));
+        let is_whole = matches!(entry.hint, Some(Hint::ClassNames | Hint::LayerNames | Hint::Confusion))
+            || catalog.is_capture(entry.file);
         if let Some(marker) = names::shard_marker(&entry.path).filter(|_| !is_whole) {
             groups.entry(marker.rest).or_default().push((marker.number, index));
         }

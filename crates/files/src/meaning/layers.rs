@@ -181,6 +181,9 @@ impl Plan {
             Some(layout) => layout::explain(&self.axes, layout, reduction),
             None => counted(members[0].row_len() as usize, "feature"),
         };
+        if let Some(reduced) = entry.captured.as_ref().and_then(|captured| captured.reduced.as_ref()) {
+            explanation += &format!(", {reduced}");
+        }
         if let Some(mask) = mask {
             explanation += &format!(", without the padding that {} marks", mask.name);
         }
@@ -194,7 +197,7 @@ impl Plan {
             Draft {
                 entry: self.entry,
                 path: join_path(&entry.path, &name),
-                layer: Layer { parts, scaling: entry.chosen.scaling },
+                layer: Layer { parts, scaling: entry.chosen.scaling, captured: entry.captured.clone() },
             }
         };
         let drafts = members.into_iter().zip(names).map(draft).collect();

@@ -1,5 +1,6 @@
 //! From named arrays to a labelled data set, by names, shapes and the user's choices.
 
+mod accuracy;
 mod catalog;
 mod choices;
 mod classes;
@@ -23,9 +24,21 @@ use crate::progress::Progress;
 use crate::source::Input;
 use catalog::{Catalog, Entry};
 use choices::Labelling;
-use eulerscope_types::{Answer, Choice, Reading, Role};
+use eulerscope_types::{Answer, Choice, Reading, Role, labels_left_out};
 
 pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress) -> Result<Dataset, Error> {
+    match as_chosen(inputs, choices, progress) {
+        Err(cause) if cause.is_of_labels() && choices::may_drop_labels(choices) => {
+            let unlabelled = [choices, &[Choice::NoLabels]].concat();
+            let mut dataset = as_chosen(inputs, &unlabelled, &mut progress.aside())?;
+            dataset.reading.notes.insert(0, labels_left_out(&cause.to_string()));
+            Ok(dataset)
+        }
+        outcome => outcome,
+    }
+}
+
+fn as_chosen(inputs: &[Input], choices: &[Choice], progress: &mut Progress) -> Result<Dataset, Error> {
     let mut catalog = gather::catalog(inputs, choices, &mut progress.part(0, 9, 10))?;
     let progress = &mut progress.aside();
     let labelling = choices::apply(&mut catalog, choices)?;
@@ -52,6 +65,7 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
     let (infos, layers) = order::arrange(&catalog, drafts, choices)?;
 
     let classes = labels.map(|labels| classes::Classes::new(&mut catalog, &labels, progress)).transpose()?;
+    let accuracies = accuracy::of_files(&catalog, progress)?;
     let confusion = companions::confusion(&mut catalog, classes.as_ref(), progress)?;
     let ids = companions::ids(&mut catalog, rows, progress)?;
     groups::note_pooled_rows(&mut catalog, rows, progress)?;
@@ -68,7 +82,7 @@ pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress)
         questions: catalog.questions,
         notes: catalog.notes,
     };
-    Ok(Dataset { reading, layers, labels: classes.map(|classes| classes.of_row), confusion, ids })
+    Ok(Dataset { reading, layers, labels: classes.map(|classes| classes.of_row), confusion, ids, accuracies })
 }
 
 /// A numeric column that is missing from the features changes the result, so it is never left out in silence.

@@ -57,8 +57,11 @@ pub fn arrange(
 }
 
 /// Each layer's checkpoint, if it has one, and the rest of its path.
-fn split_checkpoints(catalog: &Catalog, drafts: &[Draft]) -> Vec<(Option<String>, String)> {
-    let markers: Vec<_> = drafts.iter().map(|draft| names::checkpoint_marker(&draft.path)).collect();
+fn split_checkpoints<'a>(catalog: &Catalog, drafts: &'a [Draft]) -> Vec<(Option<String>, String)> {
+    let marker = |draft: &'a Draft| names::checkpoint_marker(&draft.path).filter(|_| draft.layer.captured.is_none());
+    let markers: Vec<_> = drafts.iter().map(marker).collect();
+    let file_of = |draft: &Draft| catalog.entries[draft.entry].file;
+    let several_files = drafts.iter().any(|draft| file_of(draft) != file_of(&drafts[0]));
     let numbered = markers.iter().flatten().map(|marker| marker.text).collect::<HashSet<_>>().len() > 1;
     // Without numbers, a checkpoint is a file, or a folder of lone arrays, whose layers come again in another.
     let by_container = |draft: &'_ Draft| -> Option<(String, String)> {
@@ -79,6 +82,10 @@ fn split_checkpoints(catalog: &Catalog, drafts: &[Draft]) -> Vec<(Option<String>
 
     let split =
         drafts.iter().zip(markers).zip(&contained).map(|((draft, marker), contained)| match (marker, contained) {
+            // A capture is one model at one time, whatever its modules are called.
+            _ if let Some(captured) = &draft.layer.captured => {
+                (several_files.then(|| catalog.stems[file_of(draft)].clone()), captured.name.clone())
+            }
             (Some(marker), _) if numbered => {
                 (Some(marker.text.into()), if marker.rest.is_empty() { "features".into() } else { marker.rest })
             }

@@ -73,6 +73,8 @@ pub fn join_files(catalog: &Catalog, drafts: &mut Vec<Draft>) -> Result<Cells, E
                     && other.layer.parts[0].features() == draft.layer.parts[0].features()
             };
             let Some(other) = own.iter().position(matches) else { return Err(differ) };
+            // Its points are of one class alone.
+            draft.layer.captured = None;
             draft.layer.parts.append(&mut own.remove(other).layer.parts);
         }
         if !own.is_empty() {

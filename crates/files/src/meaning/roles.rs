@@ -21,6 +21,7 @@ pub fn assign(catalog: &mut Catalog, labelling: Labelling) {
         let undecided = matches!(entry.hint, None | Some(Hint::Labels | Hint::MaybeLabels | Hint::ClassNames));
         entry.candidate = match entry.chosen.role {
             Some(role) => role == Role::Labels,
+            None if entry.captured.is_some() => false,
             None => (entry.is_column() || entry.is_matrix()) && (undecided || labelling == Labelling::File(entry.file)),
         };
     }
@@ -35,6 +36,7 @@ fn by_name_and_shape(entry: &Entry) -> (Role, String) {
     let (column, matrix) = (entry.is_column(), entry.is_matrix());
     let is_index = matches!(entry.origin, Origin::Column { why: Apart::Index, .. });
     let (role, explanation) = match entry.hint {
+        _ if entry.captured.is_some() => (Role::Layer, ""),
         _ if array.element.width == 0 && matches!(array.data, Data::Unreadable) => {
             return (Role::Ignored, array.element.to_string());
         }
@@ -60,6 +62,8 @@ fn by_name_and_shape(entry: &Entry) -> (Role, String) {
         Some(Hint::Parameters) => (Role::Ignored, "a model's parameters"),
         Some(Hint::Labels) if !column => (Role::Ignored, "labels that are not used"),
         Some(Hint::Mask | Hint::Predictions) => (Role::Ignored, "of a shape that is not used"),
+        // A column called `layer` numbers layers, but a table called so is one.
+        Some(Hint::Bookkeeping) if !column && names::has_word(base_name(&entry.path), "layer") => (Role::Layer, ""),
         Some(Hint::Bookkeeping) if entry.origin == Origin::Columns || column => (Role::Ignored, "bookkeeping"),
         _ if array.element.is_text() => (Role::Ignored, "text"),
         _ if matches!(entry.origin, Origin::Column { why: Apart::Different, .. }) => {
@@ -81,6 +85,10 @@ fn keep_one_set(catalog: &mut Catalog, labelling: Labelling) {
         .collect();
     // Beside `X_test`, a plain `X` is the training set.
     let set_of = |entry: &Entry| {
+        // A module may be called `train` or `val`.
+        if catalog.is_capture(entry.file) {
+            return names::set_of(&catalog.stems[entry.file]);
+        }
         names::set_of(&entry.path).or(marked.contains(&names::without_set(&entry.path)).then_some(Set::Training))
     };
     let sets: Vec<Option<Set>> = catalog.entries.iter().map(set_of).collect();

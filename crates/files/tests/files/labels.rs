@@ -183,3 +183,18 @@ fn rows_of_several_layers_or_sets_are_not_pooled_in_silence() {
     }
     assert_eq!(open(&with_layer(&[("y", alternating(6)), ("epoch", column(&[3; 6]))]), &[]).reading().notes, [""; 0]);
 }
+
+#[test]
+fn optional_labels_are_left_out_only_for_a_fault_of_their_own() {
+    let optional = Choice::OptionalLabels;
+    let files = |labels| [file("x.npy", ramp(&[4, 3])), file("labels.npy", labels)];
+    assert_eq!(open(&files(alternating(4)), std::slice::from_ref(&optional)).labels(), Some(&[0, 1, 0, 1][..]));
+    for unusable in [ramp(&[4]), alternating(6)] {
+        let data = open(&files(unusable), std::slice::from_ref(&optional));
+        assert_eq!(data.labels(), None);
+        assert_noted(&data, "The labels are left out");
+    }
+    let named = [optional.clone(), role("labels", Role::Labels)];
+    assert_refused(&files(ramp(&[4])), &named, &["measurements"]);
+    assert_refused(&files(alternating(4)[..90].into()), &[optional], &["cut short"]);
+}

@@ -1,5 +1,6 @@
 //! The crate as a caller sees it. One binary, since each would link all the readers again.
 
+mod captures;
 mod choices;
 mod damage;
 mod formats;

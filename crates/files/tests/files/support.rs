@@ -80,9 +80,14 @@ pub fn texts(values: &[&str]) -> Vec<u8> {
 
 /// A deflated archive, as `np.savez_compressed` writes.
 pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let (mut body, mut directory) = (Vec::new(), Vec::new());
-    for (name, bytes) in arrays {
-        let name = format!("{name}.npy");
+    zip(arrays.iter().map(|(name, bytes)| (format!("{name}.npy"), bytes.clone())))
+}
+
+pub fn zip(members: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
+    let (mut body, mut directory, mut count) = (Vec::new(), Vec::new(), 0u16);
+    for (name, bytes) in members {
+        let bytes = &bytes;
+        count += 1;
         let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
         encoder.write_all(bytes).unwrap();
         let packed = encoder.finish().unwrap();
@@ -92,7 +97,7 @@ pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
         directory.extend([b"PK\x01\x02\x14\0", &fields[..], &[0; 10], &offset, name.as_bytes()].concat());
         body.extend([b"PK\x03\x04", &fields[..], name.as_bytes(), &packed].concat());
     }
-    let count = (arrays.len() as u16).to_le_bytes();
+    let count = count.to_le_bytes();
     let place = [directory.len() as u32, body.len() as u32].map(u32::to_le_bytes);
     [&body[..], &directory, b"PK\x05\x06\0\0\0\0", &count, &count, place.as_flattened(), &[0, 0]].concat()
 }

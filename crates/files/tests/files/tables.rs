@@ -242,3 +242,9 @@ fn a_header_above_the_class_names_does_not_shift_them() {
     }
     assert_noted(&with("animal\ncat\ndog\neel\n"), "“animal” is taken for class 0");
 }
+
+#[test]
+fn a_table_whose_file_is_called_layer_is_one() {
+    let table = file("layer.csv", "f0,f1\n0.5,1.5\n2.5,3.5\n4.5,5.5\n6.5,7.5\n");
+    assert_eq!(layer_names(&open(&[table, file("labels.npy", alternating(4))], &[])), ["layer"]);
+}

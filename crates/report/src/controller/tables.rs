@@ -72,14 +72,14 @@ pub fn trajectory_table(report: &ControllerReport) -> Table {
         let rest = [
             Cell::text(layer_name(&check.layers, simplification.dominant)),
             Cell::percent(validation.map(|validation| validation.now)),
-            Cell::text(name_of(decision.action)),
+            Cell::text(name_of(decision.action) + if advice.applied { ", done" } else { "" }),
             large(decision.added),
             large(decision.removed),
         ];
         Row::named(checkpoint_name(check), coms.into_iter().chain(rest))
     });
     let headings = ["Checkpoint", "COM", "Least", "Largest", "Target", "ℓ*", "Accuracy", "Action", "Adds", "Removes"];
-    let key = "Least and largest are over the resamples. Each decision is about the network as it was saved, and \
+    let key = "Least and largest are over the resamples. Each decision is about the network as it was measured, and \
                counts parameters.";
     Table::new("trajectory", &headings, rows, key).titled("Each checkpoint")
 }

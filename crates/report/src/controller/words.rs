@@ -11,7 +11,7 @@ pub const HEURISTIC: &str = "This is a heuristic, not a certificate: no test sta
                              promise that the change will help.";
 
 pub fn finding(check: &ControllerCheck) -> String {
-    let Some(Advice { simplification, decision, .. }) = &check.advice else {
+    let Some(Advice { simplification, decision, applied, .. }) = &check.advice else {
         return "These layers cannot be measured.".into();
     };
     let (Simplification { com, target, dominant, .. }, names) = (simplification, &check.layers);
@@ -25,7 +25,8 @@ pub fn finding(check: &ControllerCheck) -> String {
             layer_name(names, *dominant)
         ),
     };
-    format!("{measured} Suggested: {}", lower_first(&decision_sentence(decision, names)))
+    let status = if *applied { "Carried out" } else { "Suggested" };
+    format!("{measured} {status}: {}", lower_first(&decision_sentence(decision, names)))
 }
 
 fn lower_first(sentence: &str) -> String {
@@ -145,8 +146,10 @@ pub fn caveats(advice: &Advice, names: &[String]) -> Vec<String> {
         (LayerKind::Transformer, "a layer of tokens as a transformer block, whose units are its feed-forward ones"),
     ];
     let counts: Vec<&str> = counts.into_iter().filter(|&(kind, _)| has(kind)).map(|(_, how)| how).collect();
-    let counting = (!counts.is_empty())
-        .then(|| format!("Parameters are estimated from the widths, taking {}.", counts.join(", and ")));
+    let counting = (!counts.is_empty()).then(|| match advice.counted {
+        true => "Parameters are counted in the model itself. A block's units are those that it can change.".into(),
+        false => format!("Parameters are estimated from the widths, taking {}.", counts.join(", and ")),
+    });
     let points = format!(
         "{what}. Each layer gave {} points, and layer 0, before any drop, is {}.",
         grouped(advice.points as u64),

@@ -1,17 +1,20 @@
 //! The controller's measurements and its decision, at each checkpoint.
 
+mod live;
 mod measurements;
 mod network;
 mod points;
 
+pub use live::LiveController;
 pub use measurements::Measurements;
+pub use points::Reservoir;
 
 use super::fault;
 use crate::watch::Parts;
 use crate::{Error, Session, Watch};
 use eulerscope_core::controller::{decide, parameters, summarise};
 use eulerscope_types::{
-    Advice, BettiCurves, Budget, CONTROLLER_POINTS, ControllerCheck, ControllerReport, ControllerRequest,
+    Advice, Architecture, BettiCurves, Budget, CONTROLLER_POINTS, ControllerCheck, ControllerReport, ControllerRequest,
     ControllerSettings, Event, MAX_LISTED, MeasuredLayer, Note, Resampled, Validation, counted,
 };
 use itertools::Itertools;
@@ -31,13 +34,16 @@ impl Session {
         let settings = &request.settings;
         settings.check().map_err(Error::Refused)?;
         let (checkpoints, classes) = (self.checkpoints(&request.layers)?, self.reading().classes.len());
-        let validations = network::validations(checkpoints.len(), classes, settings)?;
+        let validations = network::validations(&self.dataset, &checkpoints, settings)?;
         let parts = Parts::new(watch, checkpoints.iter().map(Vec::len).sum::<usize>() as f64);
         let (mut report, mut budget) = (ControllerReport::default(), None);
         for (layers, validation) in checkpoints.iter().zip(validations) {
             let (mut notes, mut advice) = (Vec::new(), None);
             let error = fault(self.measure(layers, settings, &mut notes, &parts).and_then(|measured| {
-                advice = Some(advise(measured, classes, settings, validation, &mut budget)?);
+                let own = network::captured(&self.dataset, layers, settings);
+                let counted = own.is_some();
+                let network = own.map_or_else(|| network::shape(&measured.layers, classes, settings), Ok)?;
+                advice = Some(Advice { counted, ..advise(measured, network, settings, validation, &mut budget) });
                 Ok(())
             }))?;
             let known = || layers.iter().map(|&layer| &self.reading().layers[layer]);
@@ -82,7 +88,7 @@ impl Session {
             let mut curves = self.curves((layer, &rows), wanted, notes, &parts.next(1.0))?;
             measured.resampled.iter_mut().zip(curves.drain(1..)).for_each(|(layers, curves)| layers.push(curves));
             measured.layers.push(MeasuredLayer {
-                kind: settings.kind.unwrap_or_else(|| network::evident_kind(self.reading(), layer)),
+                kind: settings.kind.unwrap_or_else(|| network::evident_kind(&self.dataset, layer)),
                 features: extent.features,
                 positions: extent.positions,
                 curves: curves.remove(0),
@@ -106,12 +112,11 @@ fn draws(available: u64, settings: &ControllerSettings) -> Result<Vec<Draw>, Err
 /// Sets the `budget` if no earlier checkpoint has.
 fn advise(
     Measured { layers, draws, resampled }: Measured,
-    classes: usize,
+    architecture: Architecture,
     settings: &ControllerSettings,
     validation: Option<Validation>,
     budget: &mut Option<u64>,
-) -> Result<Advice, Error> {
-    let architecture = network::shape(&layers, classes, settings)?;
+) -> Advice {
     *budget = budget.or(settings.budget.map(|budget| match budget {
         Budget::Parameters(count) => count,
         Budget::Times(times) => (times * parameters(&architecture) as f64) as u64,
@@ -122,7 +127,7 @@ fn advise(
     };
     let (decision, simplification) = conclude(&layers.iter().map(|layer| layer.curves.clone()).collect_vec());
     let resampled = resampled.iter().map(|curves| conclude(curves));
-    Ok(Advice {
+    Advice {
         points: draws[0].size,
         resampled_points: draws.get(1).map_or(0, |draw| draw.size),
         resampled: resampled
@@ -134,5 +139,7 @@ fn advise(
         budget: *budget,
         validation,
         decision,
-    })
+        counted: false,
+        applied: false,
+    }
 }

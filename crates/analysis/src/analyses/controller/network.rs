@@ -2,14 +2,17 @@
 
 use crate::Error;
 use eulerscope_core::controller::{architecture, parameters};
-use eulerscope_types::{
-    Architecture, ControllerSettings, LayerKind, Layout, MeasuredLayer, Reading, Validation, counted,
-};
+use eulerscope_files::Dataset;
+use eulerscope_types::{Architecture, ControllerSettings, LayerKind, Layout, MeasuredLayer, Validation, counted};
 
 /// A transformer's feed-forward part is usually this many times as wide as its stream.
 const FEED_FORWARD: usize = 4;
 
-pub fn evident_kind(reading: &Reading, layer: usize) -> LayerKind {
+pub fn evident_kind(dataset: &Dataset, layer: usize) -> LayerKind {
+    if let Some(captured) = dataset.captured(layer) {
+        return captured.kind;
+    }
+    let reading = dataset.reading();
     let array = reading.arrays.iter().find(|array| array.name == reading.layers[layer].array);
     match array.and_then(|array| array.layout) {
         Some(Layout::Tokens) => LayerKind::Transformer,
@@ -28,6 +31,14 @@ pub fn check_widths(layers: usize, given: &[usize]) -> Result<(), Error> {
         given.len(),
         counted(layers - 1, "layer")
     )))
+}
+
+/// The model's own, if these are all the layers of a capture, in their order, and the user has not described another.
+pub fn captured(dataset: &Dataset, layers: &[usize], settings: &ControllerSettings) -> Option<Architecture> {
+    let network = dataset.captured(layers[0])?.architecture.as_deref()?;
+    let places = layers.iter().map(|&layer| dataset.captured(layer).map(|captured| captured.place));
+    let is_described = !settings.widths.is_empty() || settings.kind.is_some() || settings.parameters.is_some();
+    (!is_described && places.eq((0..network.layers.len()).map(Some))).then(|| network.clone())
 }
 
 pub fn shape(layers: &[MeasuredLayer], classes: usize, settings: &ControllerSettings) -> Result<Architecture, Error> {
@@ -62,13 +73,15 @@ pub fn shape(layers: &[MeasuredLayer], classes: usize, settings: &ControllerSett
     Ok(network)
 }
 
-/// For each of so many checkpoints.
+/// For each checkpoint. Unless the user gives the accuracies, they are those of captured predictions.
 pub fn validations(
-    checks: usize,
-    classes: usize,
+    dataset: &Dataset,
+    checkpoints: &[Vec<usize>],
     settings: &ControllerSettings,
 ) -> Result<Vec<Option<Validation>>, Error> {
-    let given = &settings.accuracies;
+    let (checks, classes) = (checkpoints.len(), dataset.reading().classes.len());
+    let captured: Option<Vec<f64>> = checkpoints.iter().map(|layers| dataset.accuracy(*layers.last()?)).collect();
+    let given = captured.as_ref().filter(|_| settings.accuracies.is_empty()).unwrap_or(&settings.accuracies);
     let chance = settings.chance.unwrap_or(if classes > 0 { 1.0 / classes as f64 } else { 0.0 });
     let at = |place: usize| Some(Validation { now: given[place], before: given[..place].last().copied(), chance });
     match given.len().checked_sub(checks) {

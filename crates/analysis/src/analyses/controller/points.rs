@@ -5,7 +5,7 @@ use crate::{Error, Session};
 use eulerscope_core::random::Stream;
 use eulerscope_files::{Dataset, LayerPoints};
 use eulerscope_types::{Note, Sample, Scaling, Settings, Stage};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Points times features, in one sample.
 const MOST_VALUES: usize = 1 << 27;
@@ -27,6 +27,34 @@ impl Draw {
             points.insert(((stream.unit() * available as f64) as u64).min(available - 1));
         }
         points
+    }
+}
+
+/// A uniform sample of points that pass by once, as a running model gives them: Waterman's Algorithm R.
+///
+/// It does not depend on how they come in batches, and layers with equally many points give the same ones.
+pub struct Reservoir {
+    stream: Stream,
+    size: usize,
+    seen: usize,
+}
+
+impl Reservoir {
+    pub fn new(size: usize, seed: u32) -> Self {
+        Self { stream: Stream::new(seed, "reservoir", &[]), size, seen: 0 }
+    }
+
+    /// Of the next `count` points: for each place in the sample that changes, which of them takes it.
+    pub fn offer(&mut self, count: usize) -> BTreeMap<usize, usize> {
+        let mut taken = BTreeMap::new();
+        for point in 0..count {
+            let place = if self.seen < self.size { self.seen } else { self.stream.below(self.seen + 1) };
+            self.seen += 1;
+            if place < self.size {
+                taken.insert(place, point);
+            }
+        }
+        taken
     }
 }
 

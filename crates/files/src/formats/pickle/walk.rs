@@ -52,7 +52,7 @@ impl Found {
     fn collect(self, path: String, arrays: &mut Vec<Stored>) -> Result<(), Fault> {
         match self {
             Self::Number(_) | Self::Text(_) => {}
-            Self::Array(array, origin) => arrays.push(Stored { path, array, origin }),
+            Self::Array(array, origin) => arrays.push(Stored { path, array, origin, captured: None }),
             Self::Fields(fields) => {
                 for (name, field) in fields {
                     field.collect(join_path(&path, &name), arrays)?;
