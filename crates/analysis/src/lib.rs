@@ -19,6 +19,7 @@ mod session;
 mod survey;
 mod watch;
 
+pub use analyses::{LiveController, Reservoir};
 pub use eulerscope_files::{Input, Source};
 pub use fingerprint::fingerprints;
 pub use session::Session;

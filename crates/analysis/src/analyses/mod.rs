@@ -18,7 +18,7 @@ mod triples;
 
 pub use baselines::Measured;
 pub use compare::{FoldValues, folded_pairs};
-pub use controller::Measurements;
+pub use controller::{LiveController, Measurements, Reservoir};
 pub use data::{Data, Draw, Work};
 pub use mixup::mixed_pairs;
 pub use pairs::sets_of;

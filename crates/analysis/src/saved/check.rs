@@ -62,7 +62,12 @@ pub fn analysis(Analysis { reading, sources, view, sections, .. }: &Analysis) ->
     counts(layers.iter().map(|layer| layer.features), LARGEST as usize, "features")?;
     let named: HashSet<_> = sources.iter().map(|source| &source.name).collect();
     let each_once = named.len() == sources.len() && named == files.iter().map(|file| &file.name).collect();
-    require(each_once && (layers.is_empty() || !files.is_empty()), "the fingerprints are not those of the files")?;
+    // The log of a live controller has layers, and was made from no file.
+    let is_log = matches!(sections[..], [Section::Controller { .. }]);
+    require(
+        each_once && (layers.is_empty() || is_log || !files.is_empty()),
+        "the fingerprints are not those of the files",
+    )?;
     view.check()?;
     require(!sections.is_empty(), "it has no sections")?;
     sections.iter().try_for_each(|one| section(one, reading).map_err(|fault| format!("{}: {fault}", one.title())))

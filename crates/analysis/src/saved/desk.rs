@@ -40,7 +40,7 @@ impl Desk {
         let (saved, others): (Vec<Input>, Vec<Input>) = inputs.iter().cloned().partition(is_saved);
         match (&saved[..], &others[..]) {
             ([], []) => Ok(Self::default()),
-            ([saved], _) if choices.is_empty() => Self::of_saved(saved, &others, watch),
+            ([saved], _) if matches!(choices, [] | [Choice::OptionalLabels]) => Self::of_saved(saved, &others, watch),
             ([saved], _) => Err(Error::Refused(format!(
                 "{} keeps the files as they were read when it was made. To read them another way, close it.",
                 saved.name

@@ -9,6 +9,8 @@ pub fn flag(choice: &Choice) -> String {
         |array: Option<&String>, value: String| array.map_or_else(String::new, |array| format!("{array}=")) + &value;
     let (name, value) = match choice {
         Choice::NoLabels => return "--no-labels".into(),
+        // `eulerscope controller` makes it by itself.
+        Choice::OptionalLabels => return String::new(),
         Choice::ClassPerFile => return "--class-per-file".into(),
         Choice::SkipBadRows(skip) => return if *skip { "--skip-bad-rows" } else { "" }.into(),
         Choice::LabelsFile(file) => ("labels", file.clone()),
