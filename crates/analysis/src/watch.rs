@@ -12,7 +12,7 @@ const SECONDS_BEFORE_ESTIMATE: f64 = 0.5;
 
 /// A front end's view of running work.
 pub trait Watch: Sync {
-    /// Called only on the thread that called the session.
+    /// Called only on the thread that called the session, unless that is one of the pool's.
     fn emit(&self, event: Event);
     /// Called often, from any thread.
     fn cancelled(&self) -> bool;
@@ -116,8 +116,8 @@ impl Watch for Relay<'_> {
 
 /// Runs `work` on the pool, while this thread passes its events on.
 pub fn on_pool<T: Send>(watch: &dyn Watch, work: impl FnOnce(&dyn Watch) -> T + Send) -> T {
-    // Where there are no threads, rayon makes the caller its only one, and waiting here would never end.
-    if rayon::current_num_threads() == 1 && rayon::current_thread_index().is_some() {
+    // A caller that is one of the pool's threads must work, not wait. Without threads, rayon makes it the only one.
+    if rayon::current_thread_index().is_some() {
         return work(watch);
     }
     let (events, received) = mpsc::channel();

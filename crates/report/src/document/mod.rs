@@ -61,7 +61,7 @@ pub fn subject(analysis: &Analysis) -> String {
     }
 }
 
-fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
+pub fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
     let (reading, selection) = (&analysis.reading, &analysis.view.selection);
     let mut chapter = match section {
         Section::Pairs { request, report, evidence } => families::pairs(request, report, evidence, selection),
