@@ -1,9 +1,11 @@
 #!/bin/sh
-# Usage: ./dev.sh start | build | test | bench [ARGUMENT...] | COMMAND...
+# Usage: ./dev.sh start | build | test | bench [PART...] | python [ARGUMENT...] | wheel | COMMAND...
 #   start    build the page, and serve it at http://127.0.0.1:8080
 #   build    write the static site to dist/
 #   test     run the linters and all the tests
 #   bench    run the benchmarks
+#   python   run Python with the package, PyTorch and pandas
+#   wheel    write the wheel to target/wheels/, and try it and an install from git in clean environments
 #   COMMAND  run anything else with the toolchain, such as `./dev.sh cargo fmt`
 # Each installs what it needs into .toolchain/ on first use.
 set -eu
@@ -13,9 +15,11 @@ MICROMAMBA=2.3.3-0
 RUST=1.96.0
 PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
 PACKAGES="$PACKAGES binaryen=121 nodejs=22.22.3 python=3.12.15"
-ACTIONLINT=actionlint=1.7.12
-TORCH="pytorch-cpu=2.13 numpy python=3.12"
+TEST_TOOLS="actionlint=1.7.12 parallel=20260922"
+TORCH="pytorch-cpu=2.13.0 numpy=2.5.4 python=3.12.15 pip"
 PREFIX=$PWD/.toolchain
+# The environment with PyTorch, which the package is installed in.
+PYTHON=$PREFIX/torch/bin/python
 
 fail() {
   echo "dev.sh: $*" >&2
@@ -82,7 +86,7 @@ web() {
   RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort trunk --skip-version-check "$@"
 }
 
-install_python_packages() {
+install_references() {
   python -m venv --clear "$PREFIX/venv"
   "$PREFIX/venv/bin/pip" install --quiet --requirement bench/requirements.txt
 }
@@ -101,16 +105,45 @@ install_chromium() {
 install_test_tools() {
   [ -d node_modules ] || rm -f "$PREFIX/npm.stamp"
   once npm "$(cksum package-lock.json)" npm ci --no-audit --no-fund
-  once pip "$(cksum bench/requirements.txt)" install_python_packages
-  once actionlint "$ACTIONLINT" create_environment "$PREFIX/actionlint" "$ACTIONLINT"
-  PATH=$PREFIX/venv/bin:$PATH
+  once pip "$(cksum bench/requirements.txt)" install_references
+  # shellcheck disable=SC2086 # One word for each package.
+  once tools "$TEST_TOOLS" create_environment "$PREFIX/tools" $TEST_TOOLS
+  PATH=$PREFIX/venv/bin:$PREFIX/tools/bin:$PATH
   node tests/browser/chromium.js || install_chromium
 }
 
-build_all() {
-  cargo build --locked --release -p eulerscope-cli
-  web build
+create_torch_environment() {
+  rm -f "$PREFIX/package.stamp"
+  # shellcheck disable=SC2086 # One word for each package.
+  create_environment "$PREFIX/torch" $TORCH
+  "$PYTHON" -m pip install --quiet --requirement python/requirements.txt
 }
+
+install_torch() {
+  once torch "$TORCH $(cksum python/requirements.txt)" create_torch_environment
+  # For maturin. It comes last, since the environment has a linker of its own.
+  PATH=$PATH:$PREFIX/torch/bin
+}
+
+install_package() {
+  sources=$(find Cargo.* pyproject.toml crates python -name __pycache__ -prune -o -type f -exec cksum {} + | cksum)
+  once package "$sources" "$PYTHON" -m pip install --quiet --no-build-isolation --no-deps --force-reinstall .
+}
+
+build_command() {
+  # Naming the package's crate gives both the same features, so that they share what is compiled.
+  cargo build --locked --release -p eulerscope-cli -p eulerscope-python --bin eulerscope
+}
+
+# try_install SOURCE: installs it in a new environment outside the checkout, and compares its results with the command's.
+try_install() (
+  root=$PWD scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch"
+  python -m venv venv
+  venv/bin/pip install --quiet "$1"
+  venv/bin/python -I "$root/python/tests/clean_install.py"
+)
 
 lint() {
   cargo fmt --all --check
@@ -120,10 +153,11 @@ lint() {
   npx tsc --project www/tsconfig.json
   npx tsc --project www/tsconfig.workers.json
   npx tsc --project www/tsconfig.build.json
-  "$PREFIX/actionlint/bin/actionlint" .github/workflows/*.yml
-  ruff check bench tests crates
-  ruff format --check bench tests crates
+  actionlint .github/workflows/*.yml
+  ruff check bench tests crates python
+  ruff format --check bench tests crates python
   mypy bench
+  mypy --python-executable "$PYTHON" python/eulerscope
 }
 
 # shellcheck disable=SC2086 # One word for each package.
@@ -135,6 +169,7 @@ case "${1:-start}" in
   build) web build ;;
   test)
     install_test_tools
+    install_torch
     lint
     cargo test --locked --workspace
     # Inputs that nothing was tuned to, with answers fresh from GUDHI and Ripser.
@@ -142,17 +177,37 @@ case "${1:-start}" in
     CASES=$PWD/target/fresh-cases cargo test --locked --workspace --test cases reference_profile
     python tests/reference/make_layers.py target/fresh-layers 1
     LAYERS=$PWD/target/fresh-layers cargo test --locked --workspace --test controller reference_betti
-    build_all
+    build_command
+    # Each ends in a long link on one core, so they are built side by side.
+    install_package &
+    web build
+    wait $!
+    "$PYTHON" -m pytest
     # One file at a time: each test keeps every core busy.
     node --test --test-concurrency=1 tests/browser/*.test.js
     ;;
   bench)
     shift
     install_test_tools
-    # shellcheck disable=SC2086 # One word for each package.
-    case " $* " in *" lab "*) once torch "$TORCH" create_environment "$PREFIX/torch" $TORCH ;; esac
-    build_all
+    case " $* " in *" lab "* | *" python "* | *" torch "*) install_torch ;; esac
+    case " $* " in *" python "* | *" torch "*) install_package ;; esac
+    build_command
+    web build
     python bench/run.py "$@"
+    ;;
+  python)
+    shift
+    install_torch >&2
+    install_package >&2
+    exec "$PYTHON" "$@"
+    ;;
+  wheel)
+    install_torch
+    build_command
+    rm -rf target/wheels
+    maturin build --locked --release --out target/wheels
+    try_install "$PWD"/target/wheels/*.whl
+    try_install "git+file://$PWD"
     ;;
   *) exec "$@" ;;
 esac

@@ -12,7 +12,13 @@ use std::path::PathBuf;
 #[command(name = "eulerscope", version)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub(crate) command: Command,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
 }
 
 #[derive(Subcommand)]
@@ -60,12 +66,6 @@ pub struct Verify {
     pub saved: PathBuf,
     /// The files or folders that it was made from, to check their fingerprints and rebuild the clouds
     pub sources: Vec<PathBuf>,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]
@@ -165,9 +165,6 @@ pub struct ReadingFlags {
     /// Take the labels from this file
     #[arg(long, value_name = "FILE")]
     pub labels: Option<PathBuf>,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
     #[command(flatten, next_help_heading = "Reading the files")]
     pub choices: ChoiceFlags,
 }
@@ -181,9 +178,6 @@ pub struct Common {
     /// The classes to compare [default: the 12 largest; 5 for the spectrum]
     #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
     pub classes: Vec<String>,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
     #[command(flatten)]
     pub keep: KeepFlags,
     #[command(flatten)]

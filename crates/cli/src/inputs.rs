@@ -1,10 +1,12 @@
 //! From paths to an open session.
 
 use crate::args::ReadingFlags;
-use anyhow::{Result, anyhow, ensure};
+use crate::front::Front;
+use anyhow::{Result, ensure};
 use eulerscope_analysis::saved::is_saved;
-use eulerscope_analysis::{Input, Session, Watch};
+use eulerscope_analysis::{Input, Session};
 use eulerscope_types::Choice;
+use std::io;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -17,7 +19,8 @@ pub struct Opened {
 }
 
 /// Files are named from the folder that holds all that was `given`, as if dropped on the page together.
-fn named(given: &[PathBuf]) -> Result<Vec<(PathBuf, String)>> {
+fn named(given: &[PathBuf], front: &dyn Front) -> Result<Vec<(PathBuf, String)>> {
+    let (held, given): (Vec<_>, Vec<_>) = given.iter().partition(|path| front.held(path).is_some());
     let above = given.iter().take(1).flat_map(|first| first.ancestors().skip(1));
     let mut shared = above.filter(|folder| given.iter().all(|path| path.starts_with(folder)));
     let folder = shared.next().unwrap_or(Path::new(""));
@@ -30,21 +33,26 @@ fn named(given: &[PathBuf]) -> Result<Vec<(PathBuf, String)>> {
             named.push((path, name));
         }
     }
+    named.extend(held.into_iter().map(|path| (path.clone(), path.display().to_string())));
     Ok(named)
 }
 
 /// Every file at or under `paths`.
-pub fn all(paths: &[PathBuf]) -> Result<Vec<Input>> {
-    let given: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect::<Result<_>>()?;
-    named(&given)?.iter().map(|(path, name)| Ok(Input::from_path(path, name)?)).collect()
+pub fn all(paths: &[PathBuf], front: &dyn Front) -> Result<Vec<Input>> {
+    let given: Vec<PathBuf> = paths.iter().map(|path| located(path, front)).collect::<Result<_>>()?;
+    named(&given, front)?.iter().map(|(path, name)| input(path, name, front)).collect()
 }
 
-pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> Result<Opened> {
-    let given: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect::<Result<_>>()?;
-    let mut named = named(&given)?;
+fn input(path: &Path, name: &str, front: &dyn Front) -> Result<Input> {
+    Ok(front.held(path).map_or_else(|| Input::from_path(path, name), Ok)?)
+}
+
+pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, front: &dyn Front) -> Result<Opened> {
+    let given: Vec<PathBuf> = paths.iter().map(|path| located(path, front)).collect::<Result<_>>()?;
+    let mut named = named(&given, front)?;
     let mut choices = Vec::new();
     if let Some(labels) = &arguments.labels {
-        let path = located(labels)?;
+        let path = located(labels, front)?;
         let known = named.iter().find(|(known, _)| *known == path).map(|(_, name)| name.clone());
         let name = known.unwrap_or_else(|| {
             let short = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -56,7 +64,7 @@ pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> R
     choices.extend(arguments.choices.choices());
     let mut inputs = Vec::new();
     for (path, name) in &named {
-        let input = Input::from_path(path, name)?;
+        let input = input(path, name, front)?;
         // A folder of data may hold results that were saved from it.
         if is_saved(&input) {
             let advice = "Drop it on the page, check it with `eulerscope verify`, or add to it with --save.";
@@ -65,7 +73,7 @@ pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> R
             inputs.push((path.clone(), input));
         }
     }
-    let session = Session::open(&inputs.iter().map(|(_, input)| input.clone()).collect::<Vec<_>>(), &choices, watch)?;
+    let session = Session::open(&inputs.iter().map(|(_, input)| input.clone()).collect::<Vec<_>>(), &choices, front)?;
     inputs.retain(|(_, input)| session.reading().files.iter().any(|file| file.name == input.name));
     let files_of =
         |given: &PathBuf| named.iter().filter(|file| file.0.starts_with(given)).map(|file| file.1.clone()).collect();
@@ -73,11 +81,19 @@ pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, watch: &dyn Watch) -> R
 }
 
 /// An absolute path. A link to a file keeps its own name, which may name a layer.
-fn located(path: &Path) -> Result<PathBuf> {
-    let real = path.canonicalize().map_err(|error| anyhow!("{}: {error}", path.display()))?;
+fn located(path: &Path, front: &dyn Front) -> Result<PathBuf> {
+    if front.held(path).is_some() {
+        return Ok(path.into());
+    }
+    let real = path.canonicalize().map_err(at(path))?;
     let absolute = std::path::absolute(path)?;
     Ok(match (absolute.parent(), absolute.file_name()) {
         (Some(folder), Some(name)) => folder.canonicalize()?.join(name),
         _ => real,
     })
+}
+
+/// Names the path in an error. It keeps its kind, by which Python chooses the exception.
+pub fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

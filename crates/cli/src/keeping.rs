@@ -1,8 +1,7 @@
 //! `--report` and `--save`: the files that an analysis leaves behind.
 
-use crate::inputs::Opened;
-use crate::output::printable;
-use crate::progress::Terminal;
+use crate::front::Front;
+use crate::inputs::{Opened, at};
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use eulerscope_analysis::saved::{Saved, SectionClouds, is_saved, same_data, showing};
@@ -14,40 +13,57 @@ use std::io::Write;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct KeepFlags {
     /// Also write a self-contained HTML report
     #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// Also add the settings, the results and the projected clouds to a saved result, which is made if need be
     #[arg(long, value_name = "FILE.eulerscope")]
-    save: Option<PathBuf>,
+    pub save: Option<PathBuf>,
 }
 
 pub struct Keeper {
     flags: KeepFlags,
-    analysis: Analysis,
+    keeps_anyway: bool,
+    pub inputs: Vec<(PathBuf, Input)>,
+    pub analysis: Analysis,
 }
 
 impl Keeper {
     /// Call it before the work, so that a file that cannot be written is refused at once.
-    pub fn start(flags: &KeepFlags, data: Option<&Opened>, terminal: &Terminal) -> Result<Self> {
-        let mut keeper = Self { flags: flags.clone(), analysis: Analysis::default() };
+    pub fn start(flags: &KeepFlags, data: Option<&Opened>, front: &dyn Front) -> Result<Self> {
+        let mut keeper = Self {
+            flags: KeepFlags::default(),
+            keeps_anyway: front.keeps_results(),
+            inputs: data.map(|data| data.inputs.clone()).unwrap_or_default(),
+            analysis: data.map(|data| data.session.analysis(Vec::new())).unwrap_or_default(),
+        };
+        keeper.aim(flags, data.map(|data| &data.session), front)?;
+        Ok(keeper)
+    }
+
+    /// Sets the files to write, checks them, and takes the data's fingerprints if they will be needed.
+    pub fn aim(&mut self, flags: &KeepFlags, session: Option<&Session>, front: &dyn Front) -> Result<()> {
+        self.flags = flags.clone();
         let [report, save] = [&flags.report, &flags.save].map(|path| path.as_deref().map(target).transpose());
         let (report, save) = (report?, save?);
         if let Some(path) = &report {
-            let is_read = |(input, _): &(PathBuf, _)| input.canonicalize().is_ok_and(|input| input == *path);
-            let is_data = data.is_some_and(|data| data.inputs.iter().any(is_read));
             let is_result = report == save || Input::from_path(path, "").is_ok_and(|input| is_saved(&input));
-            ensure!(!is_data && !is_result, "{}: the report would overwrite data or a saved result.", path.display());
+            let is_free = !self.reads(path) && !is_result;
+            ensure!(is_free, "{}: the report would overwrite data or a saved result.", path.display());
         }
-        if let Some(Opened { session, inputs, .. }) = data.filter(|_| keeper.is_wanted()) {
-            let inputs: Vec<Input> = inputs.iter().map(|(_, input)| input.clone()).collect();
-            keeper.analysis = session.analysis(fingerprints(&inputs, terminal)?);
-            terminal.clear();
+        if let Some(session) = session.filter(|_| self.is_wanted() && self.analysis.sources.is_empty()) {
+            let inputs = Vec::from_iter(self.inputs.iter().map(|(_, input)| input.clone()));
+            self.analysis.sources = session.analysis(fingerprints(&inputs, front)?).sources;
         }
-        flags.save.as_deref().map(|path| keeper.saved_at(path)).transpose()?;
-        Ok(keeper)
+        flags.save.as_deref().map(|path| self.saved_at(path)).transpose()?;
+        Ok(())
+    }
+
+    /// Whether a [`target`] is among the data.
+    pub fn reads(&self, target: &Path) -> bool {
+        self.inputs.iter().any(|(input, _)| input.canonicalize().is_ok_and(|input| input == target))
     }
 
     pub fn is_wanted(&self) -> bool {
@@ -55,17 +71,17 @@ impl Keeper {
     }
 
     pub fn keep(&mut self, section: impl FnOnce() -> Section) {
-        if self.is_wanted() {
+        if self.is_wanted() || self.keeps_anyway {
             self.analysis.sections.push(section());
         }
     }
 
     /// `session` is that of the data, which the clouds come from.
-    pub fn write(&mut self, mut session: Option<&mut Session>, terminal: &Terminal) -> Result<()> {
+    pub fn write(&mut self, mut session: Option<&mut Session>, front: &dyn Front) -> Result<()> {
         if let Some(path) = &self.flags.save {
-            terminal.begin("saving", 0);
+            front.begin("saving", 0);
             let (sections, mut all_clouds) = (&self.analysis.sections, Vec::new());
-            let parts = Parts::new(terminal, sections.len() as f64);
+            let parts = Parts::new(front, sections.len() as f64);
             for section in sections {
                 all_clouds.push(match &mut session {
                     Some(session) => session.clouds(section, &parts.next(1.0))?,
@@ -78,11 +94,10 @@ impl Keeper {
             sections.iter().zip(all_clouds).for_each(|(section, clouds)| saved.add(section.clone(), clouds));
             let bytes = saved.to_bytes()?;
             replace(path, &bytes)?;
-            terminal.clear();
             let (sections, size) = (counted(saved.analysis.sections.len(), "section"), file_size(bytes.len() as u64));
             let clouds =
                 if saved.clouds.iter().all(SectionClouds::is_empty) { "" } else { ", with the projected clouds" };
-            eprintln!("{}", printable(&format!("{} holds {sections}{clouds} ({size}).", path.display())));
+            front.note(&format!("{} holds {sections}{clouds} ({size}).", path.display()));
         }
         if let Some(path) = &self.flags.report {
             self.analysis.view = self.view(&View::default());
@@ -130,7 +145,7 @@ pub fn target(path: &Path) -> Result<PathBuf> {
             .canonicalize()
             .map(|folder| folder.join(path.file_name().unwrap_or_default()))
     };
-    path.canonicalize().or_else(in_folder).map_err(|error| anyhow!("{}: {error}", path.display()))
+    Ok(path.canonicalize().or_else(in_folder).map_err(at(path))?)
 }
 
 /// Leaves the old file or the new one, whatever happens.
@@ -145,5 +160,5 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         file.sync_all()?;
         fs::rename(&partial, &target)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(|error| anyhow!("{}: {error}", path.display()))
+    Ok(write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(at(path))?)
 }

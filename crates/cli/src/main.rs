@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    eulerscope_cli::run(std::env::args_os())
+    eulerscope_cli::run(std::env::args_os()).into()
 }

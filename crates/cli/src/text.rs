@@ -1,8 +1,7 @@
 //! The pieces that the printed reports share.
 
-use crate::output;
+use crate::output::Text;
 use eulerscope_types::{Note, Test};
-use std::io;
 
 pub const QUOTIENT_KEY: &str = "A quotient near 1 is as much overlap as random labels give; near 0 is none.";
 pub const VERDICT_KEY: &str = "`separated` does not mean disjoint, and `not certified` is no evidence of overlap.";
@@ -19,17 +18,34 @@ pub fn length(value: impl Into<Option<f64>>) -> String {
     }
 }
 
-/// A title with its finding or its error, then the `body` unless there is an error, then the notes.
-pub fn section(
-    (title, finding, error): (&str, &str, &Option<String>),
-    notes: &[Note],
-    body: impl FnOnce() -> io::Result<()>,
-) -> io::Result<()> {
-    output::lines([format!("{title}: {}", error.as_deref().unwrap_or(finding))])?;
-    if error.is_none() {
-        body()?;
+impl Text {
+    /// A title with its finding or its error, then the `body` unless there is an error, then the notes.
+    pub(crate) fn section(
+        &mut self,
+        (title, finding, error): (&str, &str, &Option<String>),
+        notes: &[Note],
+        body: impl FnOnce(&mut Self),
+    ) {
+        self.lines([format!("{title}: {}", error.as_deref().unwrap_or(finding))]);
+        if error.is_none() {
+            body(self);
+        }
+        self.lines(notes.iter().map(|note| format!("  {note}{}", remedy(note))).chain([String::new()]));
     }
-    output::lines(notes.iter().map(|note| format!("  {note}{}", remedy(note))).chain([String::new()]))
+
+    /// A table of tests, with `extra` columns before the verdict, and then their examples.
+    pub(crate) fn tests(&mut self, tests: &[Test], extra: &[&str], cells: impl Fn(usize) -> Vec<String>) {
+        let row = |(place, test): (usize, &Test)| {
+            let points = test.sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("+");
+            let p_values = [test.p_down, test.p_down_adjusted, test.p_up, test.p_up_adjusted].map(|p| number(p, 4));
+            let first = [test.classes.join(", "), points, number(test.quotient, 3)];
+            [&first[..], &cells(place), &p_values, &[verdict(test)]].concat()
+        };
+        let heads =
+            [&["classes", "points", "quotient"], extra, &["p↓", "adjusted", "p↑", "adjusted", "verdict"]].concat();
+        self.table(&heads, tests.iter().enumerate().map(row));
+        tests.iter().filter(|test| !test.examples.is_empty()).for_each(|test| examples(test, self));
+    }
 }
 
 fn remedy(note: &Note) -> String {
@@ -43,19 +59,6 @@ fn remedy(note: &Note) -> String {
     }
 }
 
-/// A table of tests, with `extra` columns before the verdict, and then their examples.
-pub fn tests(tests: &[Test], extra: &[&str], cells: impl Fn(usize) -> Vec<String>) -> io::Result<()> {
-    let row = |(place, test): (usize, &Test)| {
-        let points = test.sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("+");
-        let p_values = [test.p_down, test.p_down_adjusted, test.p_up, test.p_up_adjusted].map(|p| number(p, 4));
-        let first = [test.classes.join(", "), points, number(test.quotient, 3)];
-        [&first[..], &cells(place), &p_values, &[verdict(test)]].concat()
-    };
-    let heads = [&["classes", "points", "quotient"], extra, &["p↓", "adjusted", "p↑", "adjusted", "verdict"]].concat();
-    output::table(&heads, tests.iter().enumerate().map(row))?;
-    tests.iter().filter(|test| !test.examples.is_empty()).try_for_each(examples)
-}
-
 fn verdict(test: &Test) -> String {
     let remarks = [
         test.verdict.map(|verdict| verdict.to_string()),
@@ -67,8 +70,8 @@ fn verdict(test: &Test) -> String {
     remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-fn examples(test: &Test) -> io::Result<()> {
-    output::lines(["", &format!("  The rows that make the overlap of {}, counted from 0:", test.classes.join(", "))])?;
+fn examples(test: &Test, out: &mut Text) {
+    out.lines(["", &format!("  The rows that make the overlap of {}, counted from 0:", test.classes.join(", "))]);
     let rows = test.examples.iter().map(|example| {
         let (id, rate) = (example.id.clone().unwrap_or_default(), number(example.neighbour_rate, 2));
         [
@@ -80,5 +83,5 @@ fn examples(test: &Test) -> io::Result<()> {
             id,
         ]
     });
-    output::table(&["row", "class", "simplices", "share", "neighbour rate", "id"], rows)
+    out.table(&["row", "class", "simplices", "share", "neighbour rate", "id"], rows)
 }

@@ -2,51 +2,48 @@
 
 use crate::args::{Common, ReadingFlags};
 use crate::commands::inspect;
+use crate::front::Front;
 use crate::inputs::{self, Opened};
 use crate::keeping::Keeper;
-use crate::output::{self, printable};
-use crate::progress::Terminal;
-use anyhow::{Result, bail};
+use crate::outcome::Outcome;
+use crate::output::{Text, printable};
+use anyhow::{Result, anyhow, bail, ensure};
 use eulerscope_analysis::Session;
 use eulerscope_types::{
     LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task, labels_left_out,
 };
 use serde::Serialize;
-use std::io;
 use std::path::PathBuf;
 
-pub struct Work {
+pub struct Work<'a> {
     pub session: Session,
-    pub terminal: Terminal,
     /// The layers are those that were named, or else all.
     pub request: SeriesRequest,
     /// For each path that was given, the names of its files.
     pub files: Vec<Vec<String>>,
     keeper: Keeper,
-    json: bool,
+    front: &'a dyn Front,
 }
 
-/// By default, one for each core.
-pub fn use_threads(count: Option<u16>) -> Result<()> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0).into()).build_global()?)
-}
+/// Ends the work early, and is no failure.
+#[derive(Debug, thiserror::Error)]
+#[error("Nobody reads the report any more.")]
+pub struct Unread;
 
 /// Opens the files and prints the notes on them. Fails if they cannot be analysed as they are.
-pub fn open(paths: &[PathBuf], flags: &ReadingFlags, needs_labels: bool, terminal: &Terminal) -> Result<Opened> {
-    let opened = match inputs::open(paths, flags, terminal) {
+pub fn open(paths: &[PathBuf], flags: &ReadingFlags, needs_labels: bool, front: &dyn Front) -> Result<Opened> {
+    let opened = match inputs::open(paths, flags, front) {
         Err(error) if !needs_labels && flags.labels.is_none() => {
             let mut unlabelled = flags.clone();
             unlabelled.choices.no_labels = true;
-            let Ok(opened) = inputs::open(paths, &unlabelled, terminal) else { return Err(error) };
-            terminal.clear();
-            eprintln!("{}", printable(&labels_left_out(&error.to_string())));
+            let Ok(opened) = inputs::open(paths, &unlabelled, front) else { return Err(error) };
+            front.warn(&labels_left_out(&error.to_string()));
             opened
         }
         opened => opened?,
     };
-    terminal.clear();
     let reading = opened.session.reading();
-    reading.notes.iter().for_each(|note| eprintln!("{}", printable(note)));
+    reading.notes.iter().for_each(|note| front.warn(note));
     let missing = inspect::missing(reading);
     let has_layers = reading.questions.is_empty() && !reading.layers.is_empty();
     if !missing.is_empty() && (needs_labels || !has_layers) {
@@ -55,14 +52,12 @@ pub fn open(paths: &[PathBuf], flags: &ReadingFlags, needs_labels: bool, termina
     Ok(opened)
 }
 
-impl Work {
-    pub fn start(paths: &[PathBuf], common: &Common, defaults: Settings) -> Result<Self> {
+impl<'a> Work<'a> {
+    pub fn start(paths: &[PathBuf], common: &Common, defaults: Settings, front: &'a dyn Front) -> Result<Self> {
         let settings = common.settings.over(defaults);
         settings.check().map_err(anyhow::Error::msg)?;
-        use_threads(common.threads)?;
-        let terminal = Terminal::new();
-        let opened = open(paths, &common.reading, true, &terminal)?;
-        let keeper = Keeper::start(&common.keep, Some(&opened), &terminal)?;
+        let opened = open(paths, &common.reading, true, front)?;
+        let keeper = Keeper::start(&common.keep, Some(&opened), front)?;
         let Opened { session, files, .. } = opened;
         let reading = session.reading();
         let request = SeriesRequest {
@@ -70,7 +65,7 @@ impl Work {
             classes: chosen_classes(&common.classes, reading),
             settings,
         };
-        Ok(Self { session, terminal, request, files, keeper, json: common.reading.json })
+        Ok(Self { session, request, files, keeper, front })
     }
 
     /// Puts a section in the report and the saved result, if they were asked for.
@@ -80,7 +75,7 @@ impl Work {
 
     /// The pairs or the triples of a layer, each with so many examples.
     pub fn family(&mut self, task: &Task, examples: usize) -> Result<LayerReport> {
-        let section = self.session.section(task, &self.terminal)?;
+        let section = self.session.section(task, self.front)?;
         let (Section::Pairs { report, evidence, .. } | Section::Triples { report, evidence, .. }) = &section else {
             unreachable!("the task is one of pairs or triples")
         };
@@ -93,55 +88,44 @@ impl Work {
         Ok(report)
     }
 
-    /// Analyses the layers one by one. Unless JSON is wanted, prints each as it finishes.
+    /// Analyses the layers one by one. Shows each as it finishes.
     pub fn each_layer<T>(
         &mut self,
         mut analyse: impl FnMut(&mut Self, &str) -> Result<T>,
-        print: impl Fn(&T) -> io::Result<()>,
+        print: impl Fn(&T, &mut Text),
     ) -> Result<Vec<T>> {
         let (names, mut results) = (self.request.layers.clone(), Vec::new());
         for (place, name) in names.iter().enumerate() {
-            self.terminal.begin(&format!("{name} ({}/{})", place + 1, names.len()), names.len() - place - 1);
+            self.front.begin(&format!("{name} ({}/{})", place + 1, names.len()), names.len() - place - 1);
             let result = results.push_mut(analyse(self, name)?);
-            self.show(|| print(result))?;
+            self.show(|out| print(result, out));
+            // A reader that has had enough does not call off the files.
+            ensure!(self.front.has_reader() || self.keeper.is_wanted(), Unread);
         }
         Ok(results)
     }
 
-    /// Prints text, unless JSON is wanted.
-    pub fn show(&self, print: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-        self.terminal.clear();
-        if self.json {
-            return Ok(());
-        }
-        // A reader that has had enough, such as `head`, does not call off the files.
-        print().or_else(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe if self.keeper.is_wanted() => Ok(()),
-            _ => Err(error),
-        })
+    pub fn show(&self, print: impl FnOnce(&mut Text)) {
+        self.front.show(Text::of(print));
     }
 
-    /// Writes the files, and prints the JSON or the `key` to the text. Fails if every part has an error.
-    pub fn finish<'a>(
-        &mut self,
+    /// Shows the `key` to the text, and writes the files. Fails if every part has an error.
+    pub fn finish<'e>(
+        self,
         findings: impl Serialize,
-        errors: impl Iterator<Item = &'a Option<String>>,
+        errors: impl Iterator<Item = &'e Option<String>>,
         key: &[&str],
-    ) -> Result<()> {
+    ) -> Result<Outcome> {
         let all_errors = errors.map(|error| error.as_deref().map(printable)).collect::<Option<Vec<_>>>();
-        // The findings are printed even if the files cannot be written.
-        let written =
-            if all_errors.is_none() { self.keeper.write(Some(&mut self.session), &self.terminal) } else { Ok(()) };
-        self.terminal.clear();
-        if self.json {
-            output::json(&Report { version: REPORT_VERSION, settings: self.request.settings.clone(), findings })?;
-        }
-        if let Some(mut errors) = all_errors {
+        let failure = all_errors.map(|mut errors| {
             errors.dedup();
-            bail!("No layer could be analysed.\n{}", errors.join("\n"));
+            anyhow!("No layer could be analysed.\n{}", errors.join("\n"))
+        });
+        if failure.is_none() {
+            self.show(|out| out.lines(key));
         }
-        self.show(|| output::lines(key))?;
-        written
+        let report = Report { version: REPORT_VERSION, settings: self.request.settings, findings };
+        Ok(Outcome::of(&report)?.failing(failure).kept(self.keeper, Some(self.session), self.front))
     }
 }
 

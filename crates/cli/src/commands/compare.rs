@@ -1,21 +1,22 @@
 //! `eulerscope compare` and `eulerscope training`.
 
 use crate::args::{Common, Compare, Folds, Training};
-use crate::output;
-use crate::text::{self, QUOTIENT_KEY, number};
+use crate::front::Front;
+use crate::outcome::Outcome;
+use crate::output::Text;
+use crate::text::{QUOTIENT_KEY, number};
 use crate::work::Work;
 use anyhow::{Context, Result, bail, ensure};
 use eulerscope_types::{
     CompareRequest, Comparison, LayerInfo, Layers, PairChange, Section, Settings, Trend, counted, mean,
 };
-use std::io;
 use std::path::PathBuf;
 
 const KEY: &str =
     "The verdict rests on the quotient. The overlap mass follows the clouds' shape too: its fall is not disentangling.";
 
-pub fn compare(arguments: &Compare) -> Result<()> {
-    let work = start(&[arguments.before.clone(), arguments.after.clone()], &arguments.common, &arguments.folds)?;
+pub fn compare(arguments: &Compare, front: &dyn Front) -> Result<Outcome> {
+    let work = start(&[arguments.before.clone(), arguments.after.clone()], &arguments.common, &arguments.folds, front)?;
     let reading = work.session.reading();
     let [before, after] = [0, 1].map(|side| {
         let arrays: Vec<_> = reading.arrays.iter().filter(|array| work.files[side].contains(&array.file)).collect();
@@ -30,11 +31,11 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         ensure!(one_checkpoint || named_in_full, "{} holds several checkpoints. {advice}", path.display());
     }
     let steps = matched(&before, &after, &arguments.common.layer, arguments.after_layer.as_ref())?;
-    run(work, steps)
+    run(work, steps, front)
 }
 
-pub fn training(arguments: &Training) -> Result<()> {
-    let work = start(&arguments.files.files, &arguments.common, &arguments.folds)?;
+pub fn training(arguments: &Training, front: &dyn Front) -> Result<Outcome> {
+    let work = start(&arguments.files.files, &arguments.common, &arguments.folds, front)?;
     let mut steps = work.session.reading().training_steps();
     ensure!(
         !steps.is_empty(),
@@ -42,13 +43,13 @@ pub fn training(arguments: &Training) -> Result<()> {
     );
     steps.retain(|step| step.iter().all(|layer| work.request.layers.contains(layer)));
     ensure!(!steps.is_empty(), "--layer names no layer that is in two checkpoints. `eulerscope inspect` lists them.");
-    run(work, steps)
+    run(work, steps, front)
 }
 
 /// Here `--relabelings` are those of a fold, since there are no others.
-fn start(paths: &[PathBuf], common: &Common, &Folds { folds }: &Folds) -> Result<Work> {
+fn start<'a>(paths: &[PathBuf], common: &Common, &Folds { folds }: &Folds, front: &'a dyn Front) -> Result<Work<'a>> {
     let defaults = Settings { folds, relabelings: Settings::default().fold_relabelings, ..Settings::default() };
-    let mut work = Work::start(paths, common, defaults)?;
+    let mut work = Work::start(paths, common, defaults, front)?;
     work.request.settings.fold_relabelings = work.request.settings.relabelings;
     Ok(work)
 }
@@ -80,16 +81,16 @@ fn matched(
     Ok(steps)
 }
 
-fn run(mut work: Work, steps: Vec<[String; 2]>) -> Result<()> {
+fn run(mut work: Work, steps: Vec<[String; 2]>, front: &dyn Front) -> Result<Outcome> {
     let request =
         CompareRequest { steps, classes: work.request.classes.clone(), settings: work.request.settings.clone() };
-    let layers = work.session.compare(&request, &work.terminal)?;
+    let layers = work.session.compare(&request, front)?;
     work.keep(|| Section::Compare { request, comparisons: layers.clone() });
-    work.show(|| layers.iter().try_for_each(print))?;
+    work.show(|out| layers.iter().for_each(|step| print(step, out)));
     work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])
 }
 
-fn print(step: &Comparison) -> io::Result<()> {
+fn print(step: &Comparison, out: &mut Text) {
     let [down, up] = [Trend::Decreased, Trend::Increased].map(|trend| step.count(|test| &test.quotient, trend));
     let finding = format!("of {}, {down} decreased and {up} increased", counted(step.tests.len(), "pair"));
     let heads = [
@@ -104,8 +105,8 @@ fn print(step: &Comparison) -> io::Result<()> {
         "overlap mass",
         "neighbour rate",
     ];
-    text::section((&format!("{} → {}", step.before, step.after), &finding, &step.error), &step.notes, || {
-        output::table(&heads, step.tests.iter().map(row))
+    out.section((&format!("{} → {}", step.before, step.after), &finding, &step.error), &step.notes, |out| {
+        out.table(&heads, step.tests.iter().map(row))
     })
 }
 

@@ -1,18 +1,19 @@
 //! `eulerscope controller`.
 
 use crate::args::{Files, ReadingFlags};
+use crate::front::Front;
 use crate::keeping::{KeepFlags, Keeper};
-use crate::progress::Terminal;
-use crate::{output, text, work};
-use anyhow::{Result, anyhow, ensure};
-use clap::{Args, value_parser};
+use crate::outcome::Outcome;
+use crate::output::Text;
+use crate::work;
+use anyhow::{Result, ensure};
+use clap::Args;
 use eulerscope_report::{Table, controller as report};
 use eulerscope_types::{
     Advice, Budget, ControllerCheck, ControllerReport, ControllerRequest, ControllerSettings, Growth, LayerKind,
     REPORT_VERSION, Rules, Section, named,
 };
 use serde_json::{Value, json};
-use std::io;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,9 +25,6 @@ pub struct Arguments {
     /// The checkpoint to give in full [default: the last]
     #[arg(long, value_name = "NAME")]
     checkpoint: Option<String>,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
     #[command(flatten)]
     keep: KeepFlags,
     #[command(flatten)]
@@ -103,33 +101,24 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let settings = arguments.settings();
     settings.check().map_err(anyhow::Error::msg)?;
-    work::use_threads(arguments.threads)?;
-    let terminal = Terminal::new();
-    let mut opened = work::open(&arguments.files.files, &arguments.reading, false, &terminal)?;
-    let mut keeper = Keeper::start(&arguments.keep, Some(&opened), &terminal)?;
+    let mut opened = work::open(&arguments.files.files, &arguments.reading, false, front)?;
+    let mut keeper = Keeper::start(&arguments.keep, Some(&opened), front)?;
     let (reading, checkpoint) = (opened.session.reading(), arguments.checkpoint.as_deref());
     let request = ControllerRequest { layers: reading.layers_named(&arguments.layer), settings };
     let mut measured = reading.layers.iter().filter(|layer| request.layers.contains(&layer.name));
     let is_known = checkpoint.is_none() || measured.any(|layer| layer.checkpoint.as_deref() == checkpoint);
     ensure!(is_known, "There is no such checkpoint. `eulerscope inspect` lists the layers.");
 
-    let found = opened.session.controller(&request, &terminal)?;
+    let found = opened.session.controller(&request, front)?;
     let shown = found.shown(checkpoint).expect("a request has a layer");
     keeper.keep(|| Section::Controller { request: request.clone(), report: found.clone() });
-    // The findings are printed even if the files cannot be written.
-    let written = match &shown.error {
-        None => keeper.write(Some(&mut opened.session), &terminal),
-        Some(error) => Err(anyhow!("{error}")),
-    };
-    terminal.clear();
-    let printed = match arguments.reading.json {
-        true => output::json(&document(&request.settings, &found, shown)),
-        false => print(&found, shown),
-    };
-    written.and(printed.map_err(Into::into))
+    front.show(Text::of(|out| print(&found, shown, out)));
+    let failure = shown.error.clone().map(anyhow::Error::msg);
+    let outcome = Outcome::of(&document(&request.settings, &found, shown))?.failing(failure);
+    Ok(outcome.kept(keeper, Some(opened.session), front))
 }
 
 fn document(settings: &ControllerSettings, found: &ControllerReport, shown: &ControllerCheck) -> Value {
@@ -182,29 +171,28 @@ fn of_check(ControllerCheck { checkpoint, layers, notes, error, advice }: &Contr
     })
 }
 
-fn print(found: &ControllerReport, shown: &ControllerCheck) -> io::Result<()> {
+fn print(found: &ControllerReport, shown: &ControllerCheck, out: &mut Text) {
     if let Some(course) = report::trajectory_sentence(found) {
-        output::lines([course])?;
-        table(&report::trajectory_table(found))?;
+        out.lines([course]);
+        table(&report::trajectory_table(found), out);
     }
     for check in found.checks.iter().filter(|&check| check != shown && check.error.is_some()) {
-        text::section((report::checkpoint_name(check), "", &check.error), &check.notes, || Ok(()))?;
+        out.section((report::checkpoint_name(check), "", &check.error), &check.notes, |_| ());
     }
     let title = shown.checkpoint.as_deref().unwrap_or("The controller");
-    text::section((title, &report::finding(shown), &None), &shown.notes, || {
-        let (Some(advice), names) = (&shown.advice, &shown.layers) else { return Ok(()) };
-        table(&report::layer_table(&advice.simplification, names))?;
-        output::lines([report::decision_paragraph(advice, names)])?;
-        table(&report::plan_table(advice, names))?;
-        output::lines(report::stability_sentence(advice, names).into_iter().chain(report::caveats(advice, names)))?;
-        output::lines([report::HEURISTIC])
+    out.section((title, &report::finding(shown), &None), &shown.notes, |out| {
+        let (Some(advice), names) = (&shown.advice, &shown.layers) else { return };
+        table(&report::layer_table(&advice.simplification, names), out);
+        out.lines([report::decision_paragraph(advice, names)]);
+        table(&report::plan_table(advice, names), out);
+        out.lines(report::stability_sentence(advice, names).into_iter().chain(report::caveats(advice, names)));
+        out.lines([report::HEURISTIC])
     })
 }
 
-fn table(Table { headings, rows, .. }: &Table) -> io::Result<()> {
-    if !rows.is_empty() {
-        let rows = rows.iter().map(|row| Vec::from_iter(row.cells.iter().map(|cell| cell.text.clone())));
-        output::table(&Vec::from_iter(headings.iter().map(String::as_str)), rows)?;
+fn table(table: &Table, out: &mut Text) {
+    if !table.rows.is_empty() {
+        out.report_table(table);
     }
-    output::lines([""])
+    out.lines([""]);
 }

@@ -1,19 +1,20 @@
 //! `eulerscope depth`.
 
 use crate::args;
-use crate::output;
-use crate::text::{self, QUOTIENT_KEY, length, number};
+use crate::front::Front;
+use crate::outcome::Outcome;
+use crate::output::Text;
+use crate::text::{QUOTIENT_KEY, length, number};
 use crate::work::Work;
 use anyhow::{Result, ensure};
 use eulerscope_types::{Comparison, Depth, LayerReport, Note, Section, Settings, Summary, Trend};
-use std::io;
 
 const KEY: &str = "Figures are means over the pairs, or medians under Reach. `--json` has each pair.";
 
-pub fn run(arguments: &args::Depth) -> Result<()> {
+pub fn run(arguments: &args::Depth, front: &dyn Front) -> Result<Outcome> {
     let defaults =
         Settings { folds: arguments.folds.folds, fold_relabelings: arguments.fold_relabelings, ..Settings::default() };
-    let mut work = Work::start(&arguments.files.files, &arguments.common, defaults)?;
+    let mut work = Work::start(&arguments.files.files, &arguments.common, defaults, front)?;
     let layers = &work.session.reading().layers;
     let checkpoint = arguments.checkpoint.as_ref().or_else(|| layers.iter().rev().find_map(|l| l.checkpoint.as_ref()));
     let is_known = checkpoint.is_none() || layers.iter().any(|layer| layer.checkpoint.as_ref() == checkpoint);
@@ -25,26 +26,26 @@ pub fn run(arguments: &args::Depth) -> Result<()> {
     work.request.layers.retain(|name| !unwanted.contains(&name));
     ensure!(!work.request.layers.is_empty(), "That checkpoint has no such layer. Choose another with --checkpoint.");
     let request = work.request.clone();
-    let depth = work.session.depth(&request, &work.terminal)?;
+    let depth = work.session.depth(&request, front)?;
     work.keep(|| Section::Depth { request, depth: depth.clone() });
-    work.show(|| print(&depth))?;
+    work.show(|out| print(&depth, out));
     work.finish(&depth, depth.layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, KEY])
 }
 
-fn print(Depth { layers, steps }: &Depth) -> io::Result<()> {
+fn print(Depth { layers, steps }: &Depth, out: &mut Text) {
     let summaries = || layers.iter().filter_map(|layer| Some((layer, layer.summary.as_ref()?)));
     let heads = ["layer", "quotient", "separated", "neighbour rate", "probe error", "Fisher ratio", "energy distance"];
-    output::lines(["Separation"])?;
-    output::table(&heads, summaries().map(separation))?;
+    out.lines(["Separation"]);
+    out.table(&heads, summaries().map(separation));
     let heads = ["layer", "effective rank", "scale window", "ambient first contact", "at p ≤ 0.05", "tightness"];
-    output::lines(["", "Reach"])?;
-    output::table(&heads, summaries().map(reach))?;
+    out.lines(["", "Reach"]);
+    out.table(&heads, summaries().map(reach));
     if steps.iter().any(|step| step.error.is_none()) {
         let heads = ["step", "decreased", "increased", "neighbour rate down", "up", "pairs on which they disagree"];
-        output::lines(["", "Certified changes of the quotient"])?;
-        output::table(&heads, steps.iter().filter(|step| step.error.is_none()).map(changes))?;
+        out.lines(["", "Certified changes of the quotient"]);
+        out.table(&heads, steps.iter().filter(|step| step.error.is_none()).map(changes));
     }
-    output::lines([""])?;
+    out.lines([""]);
 
     // A note that holds everywhere is said once.
     let mut said: Vec<&Note> = Vec::new();
@@ -52,11 +53,10 @@ fn print(Depth { layers, steps }: &Depth) -> io::Result<()> {
     for (name, error, notes) in layers.iter().map(|layer| (&layer.name, &layer.error, &layer.notes)).chain(of_steps) {
         let new: Vec<Note> = notes.iter().filter(|note| !said.contains(note)).cloned().collect();
         if error.is_some() || !new.is_empty() {
-            text::section((name, "", error), &new, || Ok(()))?;
+            out.section((name, "", error), &new, |_| ());
         }
         said.extend(notes);
     }
-    Ok(())
 }
 
 fn separation((layer, summary): (&LayerReport, &Summary)) -> Vec<String> {

@@ -2,41 +2,44 @@
 
 use crate::args::Inspect;
 use crate::choices::offered;
-use crate::progress::Terminal;
-use crate::{inputs, output};
+use crate::front::Front;
+use crate::inputs;
+use crate::outcome::Outcome;
+use crate::output::Text;
 use anyhow::Result;
 use eulerscope_types::{ArrayInfo, Reading, counted, name_of};
 
 /// Classes named before the rest are only counted.
 const NAMED_CLASSES: usize = 20;
 
-pub fn run(arguments: &Inspect) -> Result<()> {
-    let session = inputs::open(&arguments.files.files, &arguments.reading, &Terminal::new())?.session;
-    let reading = session.reading();
-    if arguments.reading.json {
-        return Ok(output::json(reading)?);
-    }
+pub fn run(arguments: &Inspect, front: &dyn Front) -> Result<Outcome> {
+    let session = inputs::open(&arguments.files.files, &arguments.reading, front)?.session;
+    front.show(Text::of(|out| print(session.reading(), out)));
+    Outcome::of(session.reading())
+}
+
+fn print(reading: &Reading, out: &mut Text) {
     for file in &reading.files {
-        output::lines([format!("{} ({})", file.name, file.format)])?;
+        out.lines([format!("{} ({})", file.name, file.format)]);
         let arrays = reading.arrays.iter().filter(|array| array.file == file.name);
-        output::table(&["array", "shape", "type", "role", "reading"], arrays.map(row))?;
+        out.table(&["array", "shape", "type", "role", "reading"], arrays.map(row));
     }
     let layers: Vec<&str> = reading.layers.iter().map(|layer| layer.name.as_str()).collect();
-    output::lines([
+    out.lines([
         "",
         &format!("{} of {}: {}", counted(layers.len(), "layer"), counted(reading.rows, "row"), layers.join(", ")),
-    ])?;
+    ]);
     if !reading.classes.is_empty() {
         let classes =
             reading.classes.iter().take(NAMED_CLASSES).map(|class| format!("{} ({})", class.name, class.rows));
         let more = (reading.classes.len() > NAMED_CLASSES).then(|| "…".into());
-        output::lines([format!(
+        out.lines([format!(
             "{} classes: {}",
             reading.classes.len(),
             classes.chain(more).collect::<Vec<_>>().join(", ")
-        )])?;
+        )]);
     }
-    Ok(output::lines(reading.notes.iter().chain(&missing(reading)))?)
+    out.lines(reading.notes.iter().chain(&missing(reading)));
 }
 
 fn row(array: &ArrayInfo) -> [String; 5] {

@@ -2,19 +2,20 @@
 
 use super::controller::RuleFlags;
 use crate::args::ReadingFlags;
+use crate::front::Front;
 use crate::keeping::{self, KeepFlags, Keeper};
-use crate::progress::Terminal;
-use crate::{output, work};
+use crate::outcome::Outcome;
+use crate::output::Text;
+use crate::work;
 use anyhow::{Result, ensure};
-use clap::{Args, value_parser};
-use eulerscope_analysis::{Input, Watch, lab::Experiment};
+use clap::Args;
+use eulerscope_analysis::{Input, lab::Experiment};
 use eulerscope_report::Table;
 use eulerscope_report::lab::{Account, CREDIT, account, examples, history};
 use eulerscope_types::{
     Event, LabAdvance, LabData, LabRecord, LabReport, LabSettings, LabState, Progress, REPORT_VERSION, Section, Stage,
 };
 use serde::Serialize;
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -44,9 +45,6 @@ pub struct Arguments {
     /// The steps to keep beside the last [default: 0, a sixteenth and a quarter of the run]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "compare")]
     checkpoints: Option<Vec<usize>>,
-    /// Threads to use; a network trains on one [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
     #[command(flatten)]
     keep: KeepFlags,
     #[command(flatten)]
@@ -155,54 +153,50 @@ struct Json<'a> {
     report: &'a LabReport,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let state = arguments.state();
     state.check().map_err(anyhow::Error::msg)?;
-    work::use_threads(arguments.threads)?;
-    let terminal = Terminal::new();
-    let opened = state.uses_loaded_data().then(|| work::open(&arguments.files, &arguments.reading, true, &terminal));
+    let opened = state.uses_loaded_data().then(|| work::open(&arguments.files, &arguments.reading, true, front));
     let mut opened = opened.transpose()?;
-    let mut keeper = Keeper::start(&arguments.keep, opened.as_ref(), &terminal)?;
+    let mut keeper = Keeper::start(&arguments.keep, opened.as_ref(), front)?;
     let files = [(&arguments.npz, false), (&arguments.training_npz, true)];
     for path in files.iter().filter_map(|file| file.0.as_deref()) {
-        let (target, read) = (keeping::target(path)?, opened.iter().flat_map(|opened| &opened.inputs));
-        let is_read = read.filter_map(|input| input.0.canonicalize().ok()).any(|input| input == target);
-        ensure!(!is_read, "{}: the checkpoints would overwrite the data.", path.display());
+        ensure!(
+            !keeper.reads(&keeping::target(path)?),
+            "{}: the checkpoints would overwrite the data.",
+            path.display()
+        );
     }
     let mut experiment = match &mut opened {
-        Some(opened) => Experiment::on_table(&state, &mut opened.session, &terminal)?,
+        Some(opened) => Experiment::on_table(&state, &mut opened.session, front)?,
         None => {
             let file = Input { name: "mnist.npz".into(), source: Arc::new(MNIST.to_vec()) };
-            Experiment::on_mnist(&state, &[file], &terminal)?
+            Experiment::on_mnist(&state, &[file], front)?
         }
     };
     while !experiment.report.is_finished() {
-        let LabAdvance { fraction, seconds_left, .. } = experiment.advance(&terminal)?;
-        terminal.emit(Event::Progress(Progress { stage: Stage::Training, fraction, seconds_left }));
+        let LabAdvance { fraction, seconds_left, .. } = experiment.advance(front)?;
+        front.emit(Event::Progress(Progress { stage: Stage::Training, fraction, seconds_left }));
     }
-    terminal.clear();
-    match arguments.reading.json {
-        true => output::json(&Json { version: REPORT_VERSION, report: &experiment.report })?,
-        false => print(&experiment.report)?,
-    }
-    for (path, training_rows) in files {
-        if let Some(path) = path {
-            keeping::replace(path, &experiment.checkpoints(training_rows)?)?;
-        }
-    }
+    front.show(Text::of(|out| print(&experiment.report, out)));
+    let written = files.into_iter().try_for_each(|(path, training_rows)| match path {
+        Some(path) => keeping::replace(path, &experiment.checkpoints(training_rows)?),
+        None => Ok(()),
+    });
+    let outcome = Outcome::of(&Json { version: REPORT_VERSION, report: &experiment.report })?.failing(written.err());
     keeper.keep(|| Section::Lab(LabRecord { reports: vec![experiment.report] }));
-    keeper.write(None, &terminal)
+    Ok(outcome.kept(keeper, opened.map(|opened| opened.session), front))
 }
 
-fn print(report: &LabReport) -> io::Result<()> {
+fn print(report: &LabReport, out: &mut Text) {
     let Account { finding, details, tables, caveats, .. } = account(report, &[]);
-    output::lines([examples(&report.examples), String::new(), finding].into_iter().chain(details))?;
-    tables.iter().chain(&history(std::slice::from_ref(report))).try_for_each(print_table)?;
-    output::lines([String::new()].into_iter().chain(caveats))
+    out.lines([examples(&report.examples), String::new(), finding].into_iter().chain(details));
+    tables.iter().chain(&history(std::slice::from_ref(report))).for_each(|table| print_table(table, out));
+    out.lines([String::new()].into_iter().chain(caveats))
 }
 
-fn print_table(table: &Table) -> io::Result<()> {
-    output::lines(["", &table.title])?;
-    output::report_table(table)?;
-    output::lines((!table.key.is_empty()).then_some(table.key))
+fn print_table(table: &Table, out: &mut Text) {
+    out.lines(["", &table.title]);
+    out.report_table(table);
+    out.lines((!table.key.is_empty()).then_some(table.key))
 }

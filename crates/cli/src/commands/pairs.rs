@@ -1,24 +1,25 @@
 //! `eulerscope pairs`.
 
 use crate::args::Pairs;
-use crate::output;
-use crate::text::{self, QUOTIENT_KEY, VERDICT_KEY, number};
+use crate::front::Front;
+use crate::outcome::Outcome;
+use crate::output::Text;
+use crate::text::{QUOTIENT_KEY, VERDICT_KEY, number};
 use crate::work::Work;
 use anyhow::Result;
 use eulerscope_types::{LayerReport, Layers, Section, Settings, SweepCell, Task, Verdict, counted};
-use std::io;
 
-pub fn run(arguments: &Pairs) -> Result<()> {
-    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::default())?;
+pub fn run(arguments: &Pairs, front: &dyn Front) -> Result<Outcome> {
+    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::default(), front)?;
     let analyse = |work: &mut Work, layer: &str| {
         let request = work.request.of(layer);
         let mut report = work.family(&Task::Pairs(request.clone()), arguments.examples.examples)?;
         if arguments.redraws && report.error.is_none() {
-            report.redraws = work.session.redraws(&request, &work.terminal)?;
+            report.redraws = work.session.redraws(&request, front)?;
             work.keep(|| Section::Redraws { request: request.clone(), spreads: report.redraws.clone() });
         }
         if arguments.stability && report.error.is_none() {
-            report.stability = work.session.stability(&request, &work.terminal)?;
+            report.stability = work.session.stability(&request, front)?;
             work.keep(|| Section::Stability { request, cells: report.stability.clone() });
         }
         Ok(report)
@@ -27,10 +28,10 @@ pub fn run(arguments: &Pairs) -> Result<()> {
     work.finish(Layers { layers: &layers }, layers.iter().map(|layer| &layer.error), &[QUOTIENT_KEY, VERDICT_KEY])
 }
 
-fn print(layer: &LayerReport) -> io::Result<()> {
+fn print(layer: &LayerReport, out: &mut Text) {
     let separated = layer.tests.iter().filter(|test| test.verdict == Some(Verdict::Separated)).count();
     let finding = format!("{separated} of {} separated", counted(layer.tests.len(), "pair"));
-    text::section((&layer.name, &finding, &layer.error), &layer.notes, || {
+    out.section((&layer.name, &finding, &layer.error), &layer.notes, |out| {
         let redrawn = |place: usize| {
             let spread = layer.redraws.get(place).into_iter();
             let share = |share: f64| format!("{:.0}%", 100.0 * share);
@@ -38,20 +39,22 @@ fn print(layer: &LayerReport) -> io::Result<()> {
                 .flat_map(|s| [format!("{} ± {}", number(s.mean, 3), number(s.deviation, 3)), share(s.share_of_rows)])
                 .collect()
         };
-        text::tests(&layer.tests, if layer.redraws.is_empty() { &[] } else { &["redrawn", "rows taken"] }, redrawn)?;
+        out.tests(&layer.tests, if layer.redraws.is_empty() { &[] } else { &["redrawn", "rows taken"] }, redrawn);
         let ranked = layer.rankings.iter().map(|ranking| format!("{} {:.2}", ranking.statistic, ranking.spearman));
-        output::lines(
+        out.lines(
             ranked.reduce(|a, b| format!("{a}, {b}")).map(|all| format!("  Spearman with the confusions: {all}.")),
-        )?;
-        if layer.stability.is_empty() { Ok(()) } else { stability(&layer.stability) }
+        );
+        if !layer.stability.is_empty() {
+            stability(&layer.stability, out);
+        }
     })
 }
 
-fn stability(cells: &[SweepCell]) -> io::Result<()> {
-    output::lines(["", "  Spearman with this ranking of the pairs, at other settings:"])?;
+fn stability(cells: &[SweepCell], out: &mut Text) {
+    out.lines(["", "  Spearman with this ranking of the pairs, at other settings:"]);
     let rows = cells.iter().map(|cell| {
         let [points, taken, dims] = [cell.points, cell.points_taken, cell.dims].map(|count| count.to_string());
         [points, taken, dims, number(cell.quotient, 2), number(cell.mass, 2)]
     });
-    output::table(&["points", "taken", "dims", "by quotient", "by mass"], rows)
+    out.table(&["points", "taken", "dims", "by quotient", "by mass"], rows)
 }

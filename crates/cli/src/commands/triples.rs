@@ -1,18 +1,19 @@
 //! `eulerscope triples`.
 
 use crate::args::Triples;
-use crate::output;
-use crate::text::{self, VERDICT_KEY, number};
+use crate::front::Front;
+use crate::outcome::Outcome;
+use crate::output::Text;
+use crate::text::{VERDICT_KEY, number};
 use crate::work::Work;
 use anyhow::Result;
 use eulerscope_types::{LayerReport, NullFloor, Ratios, Scan, Section, Settings, Task, counted};
-use std::io;
 
 const KEY: &str =
     "A ratio is a triple's quotient over its strongest pair's. Data without structure scores below 1 too.";
 
-pub fn run(arguments: &Triples) -> Result<()> {
-    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples())?;
+pub fn run(arguments: &Triples, front: &dyn Front) -> Result<Outcome> {
+    let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples(), front)?;
     let analyse =
         |work: &mut Work, layer: &str| work.family(&Task::Triples(work.request.of(layer)), arguments.examples.examples);
     let layers = work.each_layer(analyse, print)?;
@@ -20,11 +21,11 @@ pub fn run(arguments: &Triples) -> Result<()> {
     let has_ratios = layers.iter().any(|layer| layer.tests.iter().filter(|test| test.ratio.is_some()).count() > 1);
     let mut floor = None;
     if has_ratios && !arguments.no_floor {
-        work.terminal.begin("the null floor", 0);
-        let measured = floor.insert(work.session.floor_under(&layers, &work.request.settings, &work.terminal)?);
+        front.begin("the null floor", 0);
+        let measured = floor.insert(work.session.floor_under(&layers, &work.request.settings, front)?);
         let (request, scans) = (work.request.clone(), layers.iter().map(without_examples));
         work.keep(|| Section::NullFloor { request, scans: scans.collect(), floor: measured.clone() });
-        work.show(|| print_floor(measured))?;
+        work.show(|out| print_floor(measured, out));
     }
     let scan = Scan { layers, floor };
     work.finish(&scan, scan.layers.iter().map(|layer| &layer.error), &[KEY, VERDICT_KEY])
@@ -41,10 +42,10 @@ fn described(&Ratios { median, dominated, exceptions, undefined }: &Ratios) -> S
     format!("median ratio {median}; of {triples}, {dominated} dominated, {exceptions} not, {undefined} without a ratio")
 }
 
-fn print(layer: &LayerReport) -> io::Result<()> {
+fn print(layer: &LayerReport, out: &mut Text) {
     let finding = layer.ratios.as_ref().map(described).unwrap_or_default();
-    text::section((&layer.name, &finding, &layer.error), &layer.notes, || {
-        text::tests(&layer.tests, &["strongest pair", "ratio", "refined"], |place| {
+    out.section((&layer.name, &finding, &layer.error), &layer.notes, |out| {
+        out.tests(&layer.tests, &["strongest pair", "ratio", "refined"], |place| {
             let test = &layer.tests[place];
             let strongest = test.dominance.as_ref().and_then(|dominance| dominance.strongest);
             let refined = test.dominance.as_ref().and_then(|dominance| Some(dominance.refined.as_ref()?.ratio));
@@ -53,13 +54,13 @@ fn print(layer: &LayerReport) -> io::Result<()> {
     })
 }
 
-fn print_floor(floor: &NullFloor) -> io::Result<()> {
-    output::lines([format!("The null floor, at {} points a class: {}", floor.points, described(&floor.pooled))])?;
+fn print_floor(floor: &NullFloor, out: &mut Text) {
+    out.lines([format!("The null floor, at {} points a class: {}", floor.points, described(&floor.pooled))]);
     let distance = |median: f64| number(floor.pooled.median.map(|floor| median - floor), 2);
     let rows = floor.layers.iter().map(|&(ref name, median)| [name.clone(), number(median, 2), distance(median)]);
-    output::table(&["layer", "median ratio", "from the floor"], rows)?;
+    out.table(&["layer", "median ratio", "from the floor"], rows);
     let p = number(floor.p, 4);
-    output::lines([
+    out.lines([
         &format!("  Mann–Whitney p = {p} that they lie below it; descriptive, as layers are not independent."),
         "",
     ])

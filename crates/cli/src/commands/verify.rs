@@ -1,43 +1,40 @@
 //! `eulerscope verify`.
 
 use crate::args::Verify;
-use crate::progress::Terminal;
-use crate::{inputs, output, work};
-use anyhow::{Result, ensure};
+use crate::front::Front;
+use crate::inputs;
+use crate::outcome::Outcome;
+use crate::output::Text;
+use anyhow::{Result, anyhow, ensure};
 use eulerscope_analysis::Input;
 use eulerscope_analysis::saved::Desk;
 use eulerscope_report::saved;
 use eulerscope_types::{Difference, Verification};
-use std::io;
 
-pub fn run(arguments: &Verify) -> Result<()> {
-    work::use_threads(arguments.threads)?;
-    let (terminal, sources) = (Terminal::new(), inputs::all(&arguments.sources)?);
+pub fn run(arguments: &Verify, front: &dyn Front) -> Result<Outcome> {
+    let sources = inputs::all(&arguments.sources, front)?;
     ensure!(arguments.sources.is_empty() || !sources.is_empty(), "There are no files in the folders that were given.");
     let input = Input::from_path(&arguments.saved, arguments.saved.display().to_string())?;
-    let verification = Desk::of_saved(&input, &sources, &terminal)?.verify(&terminal)?;
-    terminal.clear();
-    let printed = if arguments.json { output::json(&verification) } else { print(&verification) };
-    // A closed pipe must not hide the failure.
-    ensure!(verification.passed, "{} did not pass.", input.name);
-    Ok(printed?)
+    let verification = Desk::of_saved(&input, &sources, front)?.verify(front)?;
+    front.show(Text::of(|out| print(&verification, out)));
+    Ok(Outcome::of(&verification)?.failing((!verification.passed).then(|| anyhow!("{} did not pass.", input.name))))
 }
 
-fn print(verification: &Verification) -> io::Result<()> {
-    output::lines([saved::finding(verification), String::new()])?;
+fn print(verification: &Verification, out: &mut Text) {
+    out.lines([saved::finding(verification), String::new()]);
     let rows = verification.sections.iter().map(|section| [section.title.clone(), saved::outcome(section)]);
-    output::table(&["section", "outcome"], rows)?;
+    out.table(&["section", "outcome"], rows);
     for section in verification.sections.iter().filter(|section| section.difference_count > 0) {
-        output::lines([String::new(), format!("{}:", section.title)])?;
+        out.lines([String::new(), format!("{}:", section.title)]);
         let row = |Difference { place, saved, recomputed }: &Difference| [place, saved, recomputed].map(String::clone);
-        output::table(&["where", "saved", "recomputed"], section.differences.iter().map(row))?;
-        output::lines(saved::unlisted(section).map(|more| format!("  {more}")))?;
+        out.table(&["where", "saved", "recomputed"], section.differences.iter().map(row));
+        out.lines(saved::unlisted(section).map(|more| format!("  {more}")));
     }
     if !verification.sources.is_empty() {
-        output::lines([""])?;
+        out.lines([""]);
         let rows =
             verification.sources.iter().map(|one| [one.name.clone(), saved::source_state(one), one.sha256.clone()]);
-        output::table(&["source", "state", "SHA-256"], rows)?;
+        out.table(&["source", "state", "SHA-256"], rows);
     }
-    output::lines([String::new()].into_iter().chain(saved::scope(verification)))
+    out.lines([String::new()].into_iter().chain(saved::scope(verification)))
 }

@@ -1,0 +1,100 @@
+"""One function for each subcommand."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+from numpy.typing import ArrayLike
+
+from . import _settings
+from ._call import Call, checkpoint_name
+from ._result import Result
+from ._settings import Path
+
+Layers = ArrayLike | Mapping[Any, Any] | Path | Sequence[Path]
+Labels = ArrayLike | Path | None
+
+
+def pairs(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Pairs]) -> Result:
+    """Tests every pair of classes in every layer.
+
+    Args:
+        layers: An array or a tensor with a row for each example, a dict of them, or paths of files or folders.
+        labels: A class for each row, or the path of a file with them. Not needed if they are among `layers`.
+        **settings: The flags of `eulerscope pairs`, such as `classes=[4, 9]` or `r_max=2.5`.
+    """
+    return _analyse("pairs", layers, labels, settings)
+
+
+def depth(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Depth]) -> Result:
+    """Follows the pairs through the layers, and tests each change. Takes the data as `pairs` does."""
+    return _analyse("depth", layers, labels, settings)
+
+
+def training(checkpoints: Layers, labels: Labels = None, **settings: Unpack[_settings.Training]) -> Result:
+    """Tests each layer's change from one checkpoint to the next.
+
+    `checkpoints` is a dict of dicts, such as `{"epoch_0": {"fc1": …}, "epoch_1": {"fc1": …}}`, or paths.
+    """
+    if isinstance(checkpoints, Mapping):
+        names = [str(name) for name, group in checkpoints.items() if isinstance(group, Mapping)]
+        # Names such as "early" and "late" do not tell their order, but the dict does.
+        if len(names) > 1 and not all(re.search(r"\d", name) for name in names):
+            settings.setdefault("order", list(map(checkpoint_name, names)))
+    return _analyse("training", checkpoints, labels, settings)
+
+
+def compare(before: Layers, after: Layers, labels: Labels = None, **settings: Unpack[_settings.Compare]) -> Result:
+    """Tests the change between two layers, checkpoints or models, on the same examples.
+
+    Each side is an array, a dict of them, or one path.
+    """
+    call = Call("compare", before, after, labels)
+    first = call.file(before, "before")
+    return call.run([first, first if after is before else call.file(after, "after")], call.labels(labels), settings)
+
+
+def triples(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Triples]) -> Result:
+    """Tests every triple of classes, beside its pairs. Takes the data as `pairs` does."""
+    return _analyse("triples", layers, labels, settings)
+
+
+def spectrum(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Testing]) -> Result:
+    """Measures the regions that at least 2, 3, … of up to 10 classes cover. Takes the data as `pairs` does."""
+    return _analyse("spectrum", layers, labels, settings)
+
+
+def controller(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Controller]) -> Result:
+    """Says where a network should grow or shrink, from the topology of its layers, the input first.
+
+    It needs no labels. `eulerscope.torch.Controller` acts on a model while it trains.
+    """
+    return _analyse("controller", layers, labels, settings)
+
+
+def lab(table: Layers | None = None, labels: Labels = None, **settings: Unpack[_settings.Lab]) -> Result:
+    """Trains a small network while the controller reshapes it, on MNIST or on a labelled table."""
+    return _analyse("lab", table, labels, settings)
+
+
+def inspect(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Reading]) -> Result:
+    """Shows how each array is read, and any open question."""
+    return _analyse("inspect", layers, labels, settings)
+
+
+def verify(
+    saved: Path, layers: Layers | None = None, labels: Labels = None, **settings: Unpack[_settings.Running]
+) -> Result:
+    """Recomputes the certificates of a saved result, and raises `Error` on any difference.
+
+    With the data that it was made from, given as it was then, the fingerprints and the clouds are checked too.
+    """
+    call = Call("verify", layers, labels)
+    sources = call.files(layers) + ([] if labels is None else [call.file(labels, "labels")])
+    return call.run([os.fspath(saved), *sources], [], settings)
+
+
+def _analyse(subcommand: str, layers: Layers | None, labels: Labels, settings: Mapping[str, Any]) -> Result:
+    call = Call(subcommand, layers, labels)
+    return call.run(call.files(layers), call.labels(labels), settings)
