@@ -65,6 +65,11 @@ def spectrum(layers: Layers, labels: Labels = None, **settings: Unpack[_settings
     return _analyse("spectrum", layers, labels, settings)
 
 
+def mixup(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Testing]) -> Result:
+    """Measures how far each class fills the gaps and loops of each other class. Takes the data as `pairs` does."""
+    return _analyse("mixup", layers, labels, settings)
+
+
 def controller(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.Controller]) -> Result:
     """Says where a network should grow or shrink, from the topology of its layers, the input first.
 

@@ -17,6 +17,10 @@ def is_group(value: object) -> bool:
     return isinstance(value, list | tuple) and bool(value) and all(getattr(part, "ndim", 0) > 1 for part in value)
 
 
+def is_capture(value: object) -> bool:
+    return _is_a(value, "eulerscope.torch", "Capture")
+
+
 def flattened(group: Any, prefix: str = "") -> Iterator[tuple[str, Array]]:
     """The arrays of a group, named by their paths."""
     members = group.items() if isinstance(group, Mapping) else ((f"layer_{n}", part) for n, part in enumerate(group))
@@ -42,8 +46,12 @@ def as_array(value: Any, name: str) -> Array:
 
 
 def _is_tensor(value: object) -> bool:
-    # Whoever has a tensor has imported PyTorch, which takes seconds.
-    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor)
+    return _is_a(value, "torch", "Tensor")
+
+
+def _is_a(value: object, module: str, kind: str) -> bool:
+    # Whoever has one has imported its module, which may take seconds.
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
 
 
 def _of_tensor(tensor: Any) -> Array:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._arrays import as_array, flattened, is_group
-from ._memory_files import Parts, npy, npz
+from ._arrays import as_array, flattened, is_capture, is_group
+from ._memory_files import Parts, npy, npz, saved
 from ._progress import Listener
 from ._result import Result
 
@@ -36,7 +36,9 @@ class Call:
         """The one path that stands for a path, an array or a group of arrays."""
         if isinstance(value, str | os.PathLike):
             return os.fspath(value)
-        if is_group(value):
+        if is_capture(value):
+            name, parts = f"{stem}.npz", saved(value)
+        elif is_group(value):
             name, parts = f"{stem}.npz", npz(flattened(value))
         else:
             name, parts = f"{stem}.npy", npy(as_array(value, stem))
@@ -50,7 +52,7 @@ class Call:
         """Each dict within a dict is a file of its own, as checkpoints are."""
         if layers is None:
             return []
-        if not isinstance(layers, Mapping):
+        if is_capture(layers) or not isinstance(layers, Mapping):
             return _paths(layers) or [self.file(layers, "activations")]
         # Some mappings, such as NumPy's archives, read a value each time that it is asked for.
         members = dict(layers)

@@ -6,6 +6,7 @@ The reader of files then gives arrays the same meaning as it would on disk, and 
 import io
 import struct
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,13 @@ def npy(array: Array) -> Parts:
     stored = array.T if description["fortran_order"] else array
     # Not every type has a buffer format, but plain bytes do.
     return [header.getvalue(), np.atleast_1d(stored).view(f"V{array.itemsize}")]
+
+
+def saved(capture: Any) -> Parts:
+    """A capture writes a file of its own kind. That is a copy, but has the fingerprint of the one on disk."""
+    file = io.BytesIO()
+    capture.save(file)
+    return [file.getvalue()]
 
 
 def npz(arrays: Iterable[tuple[str, Array]]) -> Parts:

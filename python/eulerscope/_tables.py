@@ -58,6 +58,7 @@ _TABLES: dict[str, dict[str, Table]] = {
     "compare": _STEPS,
     "triples": _of_layers("tests", "ratios"),
     "spectrum": _of_layers("floors"),
+    "mixup": _of_layers("tests"),
     "controller": {"layers": _betti_numbers, "decisions": _decisions},
     "lab": {
         **{key: _nested("runs", key, seed="seed", arm="arm") for key in ("scores", "checks")},

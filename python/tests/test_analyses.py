@@ -46,6 +46,7 @@ def files(layers, labels):
         ("depth", {"dims": 2, "classes": [0, 2], "folds": 3}, "--dims 2 --classes 0,2 --folds 3", 3),
         ("triples", {**QUICK, "no_floor": True}, f"{QUICK_FLAGS} --no-floor", 12),
         ("spectrum", {**QUICK, "layer": "middle"}, f"{QUICK_FLAGS} --layer middle", 3),
+        ("mixup", {"points": 12, "classes": [0, 1]}, "--points 12 --classes 0,1", 3),
         ("controller", {"resamples": 1, "widths": [8, 9], "budget": "2x"}, "--resamples 1 --widths 8,9 --budget 2x", 3),
     ],
 )

@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::choices::ChoiceFlags;
-use crate::commands::{controller, lab};
+use crate::commands::{controller, lab, mixup};
 use crate::keeping::KeepFlags;
 use clap::{Args, Parser, Subcommand, value_parser};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings, named};
@@ -35,6 +35,8 @@ pub enum Command {
     Triples(Triples),
     /// Measure the regions that at least 2, 3, … of up to 10 classes cover
     Spectrum(Spectrum),
+    /// Measure how far each class fills the gaps and loops of each other class
+    Mixup(mixup::Arguments),
     /// Say where a network should grow or shrink, from the topology of its layers
     Controller(controller::Arguments),
     /// Train a small network while the controller reshapes it
@@ -160,7 +162,7 @@ pub struct Folds {
     pub folds: usize,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub struct ReadingFlags {
     /// Take the labels from this file
     #[arg(long, value_name = "FILE")]

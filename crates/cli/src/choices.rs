@@ -5,7 +5,7 @@ use eulerscope_report::command_line::flag;
 use eulerscope_types::{Answer, Choice, named};
 use serde::de::DeserializeOwned;
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub struct ChoiceFlags {
     /// Each file, or each array of a lone file, holds one class
     #[arg(long, conflicts_with_all = ["labels", "class_blocks"])]
@@ -15,7 +15,7 @@ pub struct ChoiceFlags {
     class_blocks: Option<usize>,
     /// Look for no labels
     #[arg(long, conflicts_with_all = ["labels", "class_blocks", "class_per_file"])]
-    pub no_labels: bool,
+    no_labels: bool,
     /// What an array is: layer, labels, predictions, class_names, confusion, mask, ids or ignored
     #[arg(long, value_name = "ARRAY=ROLE", value_parser = role)]
     role: Vec<Choice>,

@@ -47,10 +47,10 @@ fn input(path: &Path, name: &str, front: &dyn Front) -> Result<Input> {
     Ok(front.held(path).map_or_else(|| Input::from_path(path, name), Ok)?)
 }
 
-pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, front: &dyn Front) -> Result<Opened> {
+pub fn open(paths: &[PathBuf], arguments: &ReadingFlags, needs_labels: bool, front: &dyn Front) -> Result<Opened> {
     let given: Vec<PathBuf> = paths.iter().map(|path| located(path, front)).collect::<Result<_>>()?;
     let mut named = named(&given, front)?;
-    let mut choices = Vec::new();
+    let mut choices = Vec::from_iter((!needs_labels).then_some(Choice::OptionalLabels));
     if let Some(labels) = &arguments.labels {
         let path = located(labels, front)?;
         let known = named.iter().find(|(known, _)| *known == path).map(|(_, name)| name.clone());

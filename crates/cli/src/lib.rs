@@ -21,7 +21,7 @@ pub use output::{Text, printable};
 use anyhow::Result;
 use args::Command;
 use clap::Parser;
-use commands::{compare, controller, depth, inspect, lab, pairs, spectrum, triples, verify};
+use commands::{compare, controller, depth, inspect, lab, mixup, pairs, spectrum, triples, verify};
 use std::ffi::OsString;
 use terminal::Terminal;
 
@@ -48,6 +48,7 @@ impl Arguments {
             Command::Compare(arguments) => compare::compare(arguments, front),
             Command::Triples(arguments) => triples::run(arguments, front),
             Command::Spectrum(arguments) => spectrum::run(arguments, front),
+            Command::Mixup(arguments) => mixup::run(arguments, front),
             Command::Controller(arguments) => controller::run(arguments, front),
             Command::Lab(arguments) => lab::run(arguments, front),
             Command::Inspect(arguments) => inspect::run(arguments, front),

@@ -9,9 +9,7 @@ use crate::outcome::Outcome;
 use crate::output::{Text, printable};
 use anyhow::{Result, anyhow, bail, ensure};
 use eulerscope_analysis::Session;
-use eulerscope_types::{
-    LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task, labels_left_out,
-};
+use eulerscope_types::{LayerReport, REPORT_VERSION, Reading, Report, Section, SeriesRequest, Settings, Task};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -32,16 +30,7 @@ pub struct Unread;
 
 /// Opens the files and prints the notes on them. Fails if they cannot be analysed as they are.
 pub fn open(paths: &[PathBuf], flags: &ReadingFlags, needs_labels: bool, front: &dyn Front) -> Result<Opened> {
-    let opened = match inputs::open(paths, flags, front) {
-        Err(error) if !needs_labels && flags.labels.is_none() => {
-            let mut unlabelled = flags.clone();
-            unlabelled.choices.no_labels = true;
-            let Ok(opened) = inputs::open(paths, &unlabelled, front) else { return Err(error) };
-            front.warn(&labels_left_out(&error.to_string()));
-            opened
-        }
-        opened => opened?,
-    };
+    let opened = inputs::open(paths, flags, needs_labels, front)?;
     let reading = opened.session.reading();
     reading.notes.iter().for_each(|note| front.warn(note));
     let missing = inspect::missing(reading);

@@ -37,6 +37,8 @@ fn print(Depth { layers, steps }: &Depth, out: &mut Text) {
     let heads = ["layer", "quotient", "separated", "neighbour rate", "probe error", "Fisher ratio", "energy distance"];
     out.lines(["Separation"]);
     out.table(&heads, summaries().map(separation));
+    out.lines(["", "Baselines, before the projection"]);
+    out.table(&["layer", "probe accuracy", "NC1", "CKA to the last layer", "rows"], summaries().filter_map(baselines));
     let heads = ["layer", "effective rank", "scale window", "ambient first contact", "at p ≤ 0.05", "tightness"];
     out.lines(["", "Reach"]);
     out.table(&heads, summaries().map(reach));
@@ -69,6 +71,12 @@ fn separation((layer, summary): (&LayerReport, &Summary)) -> Vec<String> {
         format!("{} of {}{remark}", summary.separated, layer.tests.len()),
     ];
     [&first[..], &cheap.map(|value| number(value, 3))].concat()
+}
+
+fn baselines((layer, summary): (&LayerReport, &Summary)) -> Option<[String; 5]> {
+    let found = summary.baselines.as_ref()?;
+    let (accuracy, cka) = (number(found.probe_accuracy, 3), number(found.cka, 3));
+    Some([layer.name.clone(), accuracy, length(found.nc1), cka, found.rows.to_string()])
 }
 
 fn reach((layer, summary): (&LayerReport, &Summary)) -> [String; 6] {

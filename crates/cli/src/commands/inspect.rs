@@ -13,7 +13,7 @@ use eulerscope_types::{ArrayInfo, Reading, counted, name_of};
 const NAMED_CLASSES: usize = 20;
 
 pub fn run(arguments: &Inspect, front: &dyn Front) -> Result<Outcome> {
-    let session = inputs::open(&arguments.files.files, &arguments.reading, front)?.session;
+    let session = inputs::open(&arguments.files.files, &arguments.reading, true, front)?.session;
     front.show(Text::of(|out| print(session.reading(), out)));
     Outcome::of(session.reading())
 }

@@ -5,6 +5,7 @@ pub mod controller;
 pub mod depth;
 pub mod inspect;
 pub mod lab;
+pub mod mixup;
 pub mod pairs;
 pub mod spectrum;
 pub mod triples;

@@ -1,7 +1,7 @@
 use crate::support::{Events, FIXTURE, Unpacked, input, sources};
 use eulerscope_analysis::saved::{Desk, Saved};
 use eulerscope_analysis::{Input, fingerprints};
-use eulerscope_types::{Choice, Contents, Entry, Event, Reply, SavedInfo, SavedTask, Task, View};
+use eulerscope_types::{Choice, Contents, Entry, Event, Reply, SavedInfo, SavedTask, Section, Task, View};
 
 fn opened(inputs: &[Input]) -> (Desk, Option<SavedInfo>) {
     let mut desk = Desk::open(inputs, &[], &Events::default()).unwrap();
@@ -27,7 +27,11 @@ fn a_saved_result_answers_as_its_sources_do_and_computes_nothing() {
     assert!(tasks.len() > 12);
     for task in tasks {
         let (replayed, computed) = (Events::default(), Events::default());
-        let [replay, reply] = [saved.answer(&task, &replayed), live.answer(&task, &computed)].map(Result::unwrap);
+        let [replay, mut reply] = [saved.answer(&task, &replayed), live.answer(&task, &computed)].map(Result::unwrap);
+        // The fixture is from before the baselines.
+        if let Reply::Depth(depth) = &mut reply {
+            depth.forget_baselines();
+        }
         assert!(replay == reply, "{task:?}");
         let parts = |events: &[Event]| events.iter().filter(|event| !matches!(event, Event::Progress(_))).count();
         let [replayed, computed] = [replayed, computed].map(|events| events.0.into_inner().unwrap());
@@ -65,5 +69,12 @@ fn a_new_worker_writes_the_same_file_from_the_names_of_its_sections_alone() {
     let entries: Vec<Entry> = entries.into_iter().map(|(entry, _)| entry).collect();
     let expected = Saved::read(&fixture()).unwrap().to_bytes().unwrap();
     assert!(written(&mut saved, entries.clone(), view.clone()) == expected);
-    assert!(written(&mut opened(&sources()).0, entries, view) == expected);
+    let mut anew = Saved::read(&input(written(&mut opened(&sources()).0, entries, view))).unwrap();
+    for section in &mut anew.analysis.sections {
+        if let Section::Depth { depth, .. } = section {
+            assert!(depth.has_baselines());
+            depth.forget_baselines();
+        }
+    }
+    assert!(anew.to_bytes().unwrap() == expected);
 }
