@@ -14,22 +14,9 @@ pub struct Gram {
 impl Gram {
     pub fn new(rows: &[&Row], pace: Pace) -> Result<Self, Cancelled> {
         let mean = mean(rows);
-        let centred = Centred { rows, origin: &mean };
-        let mut products = vec![vec![0.0; rows.len()].into_boxed_slice(); rows.len()];
-        products.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, products)| {
-            let (start, end) = (block * BLOCK, block * BLOCK + products.len());
-            let vectors = interleaved(&(start..end).map(|row| centred.row(row)).collect::<Vec<_>>());
-            for (earlier, entries) in (Centred { rows: &rows[..end], ..centred }).times(&vectors).iter().enumerate() {
-                products.iter_mut().zip(entries).for_each(|(products, &entry)| products[earlier] = entry);
-            }
-            if pace(0.0) { Ok(()) } else { Err(Cancelled) }
-        })?;
-        for row in 0..rows.len() {
-            let (above, below) = products.split_at_mut(row);
-            above.iter_mut().zip(&below[0]).for_each(|(above, &product)| above[row] = product);
-        }
+        let products = Centred { rows, origin: &mean }.row_products(&|_| pace(0.0))?;
         let squares = products.iter().enumerate().map(|(row, products)| products[row]).collect();
-        Ok(Self { products: products.into_iter().map(Row::Double).collect(), squares, mean })
+        Ok(Self { products: products.into_iter().map(|row| Row::Double(row.into())).collect(), squares, mean })
     }
 
     pub(crate) fn product(&self, a: usize, b: usize) -> f64 {

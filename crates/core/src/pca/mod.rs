@@ -4,6 +4,7 @@
 
 mod eigen;
 mod gram;
+mod products;
 mod rows;
 
 pub use gram::Gram;
@@ -97,21 +98,14 @@ impl Axes {
 /// (Σλ)² / Σλ² of the rows' covariance. None if they are all the same.
 pub fn effective_rank(rows: &[&Row], pace: Pace) -> Result<Option<f64>, Cancelled> {
     let origin = mean(rows);
-    let (centred, size) = (Centred { rows, origin: &origin }, origin.len().min(rows.len()));
-    let column = |column: usize| rows.iter().map(|row| row.get(column) - origin[column]).collect();
-    // The trace and the squared norm of the smaller of XᵀX and XXᵀ, eight of its columns at a time.
+    let centred = Centred { rows, origin: &origin };
+    // The trace and the squared norm of the smaller of XᵀX and XXᵀ.
+    let products = if origin.len() < rows.len() { centred.column_products(pace) } else { centred.row_products(pace) }?;
     let (mut trace, mut squares) = (0.0, 0.0);
-    for start in (0..size).step_by(rows::BLOCK) {
-        let block = start..size.min(start + rows::BLOCK);
-        let product = match size < rows.len() {
-            true => centred.transposed_times(&interleaved(&block.clone().map(column).collect::<Vec<_>>())),
-            false => centred.times(&interleaved(&block.clone().map(|row| centred.row(row)).collect::<Vec<_>>())),
-        };
-        trace += block.map(|place| product[place][place - start]).sum::<f64>();
-        squares += dot(product.as_flattened(), product.as_flattened());
-        if !pace(start as f64 / size as f64) {
-            return Err(Cancelled);
-        }
+    // Saved results pin the order of these sums.
+    for (block, rows) in products.chunks(rows::BLOCK).enumerate() {
+        trace += rows.iter().zip(block * rows::BLOCK..).map(|(row, place)| row[place]).sum::<f64>();
+        squares += rows.iter().map(|row| row.iter().map(|x| x * x).sum::<f64>()).sum::<f64>();
     }
     Ok((squares > 0.0).then(|| trace * trace / squares))
 }

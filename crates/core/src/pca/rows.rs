@@ -3,6 +3,8 @@
 //! A linear algebra library would do these in another order on each processor, and where two variances are close,
 //! that turns the axes. Here every sum runs in one fixed order, in doubles, over rows stored in singles.
 
+use super::products::Triangle;
+use crate::{Cancelled, Pace};
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rayon::prelude::*;
 
@@ -13,6 +15,8 @@ pub type Entries = [f64; BLOCK];
 
 /// Rows multiplied together, and columns converted together: a tile that stays in the first-level cache.
 const TILE: (usize, usize) = (4, 256);
+/// Columns whose products are summed apart, and then added to the rest.
+const STRETCH: usize = 16 * TILE.1;
 /// Fewer products than this are not worth a task.
 const TASK_PRODUCTS: usize = 1 << 17;
 
@@ -92,10 +96,33 @@ pub struct Centred<'a> {
 type Tile = [[f64; TILE.1]; TILE.0];
 
 impl Centred<'_> {
-    pub fn row(&self, index: usize) -> Vec<f64> {
-        let mut offsets = vec![0.0; self.origin.len()];
-        self.rows[index].offset_into(0, self.origin, &mut offsets);
-        offsets
+    /// X Xᵀ.
+    pub fn row_products(&self, pace: Pace) -> Result<Vec<Vec<f64>>, Cancelled> {
+        let (count, features) = (self.rows.len(), self.origin.len());
+        let fill = |first: usize, start: usize, piece: &mut [Entries]| {
+            let mut offsets = vec![0.0; piece.len()];
+            for (place, row) in self.rows[first..].iter().take(BLOCK).enumerate() {
+                row.offset_into(start, self.origin, &mut offsets);
+                piece.iter_mut().zip(&offsets).for_each(|(entries, &offset)| entries[place] = offset);
+            }
+        };
+        let pace = |done: usize| pace(done as f64 / features as f64);
+        let stretch = |start: usize| Triangle::of(count, start..features.min(start + STRETCH), &fill, &pace);
+        let mut products = stretch(0)?;
+        for start in (STRETCH..features).step_by(STRETCH) {
+            products.add(&stretch(start)?);
+        }
+        Ok(products.mirrored())
+    }
+
+    /// Xᵀ X.
+    pub fn column_products(&self, pace: Pace) -> Result<Vec<Vec<f64>>, Cancelled> {
+        let fill = |first: usize, start: usize, piece: &mut [Entries]| {
+            let rows = &self.rows[start..];
+            piece.iter_mut().zip(rows).for_each(|(entries, row)| row.offset_into(first, self.origin, entries));
+        };
+        let pace = |done: usize| pace(done as f64 / self.rows.len() as f64);
+        Ok(Triangle::of(self.origin.len(), 0..self.rows.len(), &fill, &pace)?.mirrored())
     }
 
     /// X V, for V with an entry for each column.
@@ -130,11 +157,11 @@ impl Centred<'_> {
     fn add_times<S: Simd>(&self, simd: S, vectors: &[Entries], product: &mut [Entries]) {
         let mut tile = [[0.0; TILE.1]; TILE.0];
         // In stretches of columns, so that the vectors stay in the second-level cache while the rows pass.
-        for (stretch, vectors) in vectors.chunks(16 * TILE.1).enumerate() {
+        for (stretch, vectors) in vectors.chunks(STRETCH).enumerate() {
             for (rows, product) in self.rows.chunks(TILE.0).zip(product.chunks_mut(TILE.0)) {
                 let mut sums = [f64x8::splat(simd, 0.0); TILE.0];
                 for (piece, vectors) in vectors.chunks(TILE.1).enumerate() {
-                    self.fill(&mut tile, rows, (16 * stretch + piece) * TILE.1);
+                    self.fill(&mut tile, rows, stretch * STRETCH + piece * TILE.1);
                     for column in 0..vectors.len().min(TILE.1) {
                         let entries = f64x8::from_slice(simd, &vectors[column]);
                         for row in 0..TILE.0 {
