@@ -24,6 +24,7 @@ impl Gram {
     }
 
     /// Exactly 0 for identical rows.
+    #[inline(always)]
     pub fn distance_sq(&self, a: usize, b: usize) -> f64 {
         (self.squares[a] + self.squares[b] - 2.0 * self.products[a].get(b)).max(0.0)
     }
