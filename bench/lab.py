@@ -5,11 +5,9 @@ import subprocess
 from pathlib import Path
 
 import measure
-from measure import ROOT
+from measure import ROOT, TORCH_PYTHON
 
 STEPS = 8_000
-# dev.sh installs it.
-TORCH_PYTHON = ROOT / ".toolchain/torch/bin/python"
 
 
 def scores(side: str, threads: int) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import subprocess
 import time
 from collections.abc import Iterable, Sequence
@@ -11,12 +12,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(ROOT / "target/release/eulerscope")
+# dev.sh installs it.
+TORCH_PYTHON = ROOT / ".toolchain/torch/bin/python"
 
 
 @dataclass
 class Cost:
     seconds: float
     megabytes: float = 0
+    # In the page, in seconds. A task on its main thread counts from 50 ms.
+    first_cell: float = math.nan
+    longest_task: float = 0
 
     def memory(self) -> str:
         return f"{self.megabytes:.0f} MB" if self.megabytes else ""
@@ -49,14 +55,22 @@ def page(
     settings: dict[str, str] | None = None,
     spectra: Sequence[int] = (),
     view: str = "Pairs",
+    presses: Sequence[tuple[str, str]] = (),
+    retyped: dict[str, str] | None = None,
 ) -> list[Cost]:
-    """From each drop to its verdicts, in one Chromium tab. Settings are named by their labels on the page."""
+    """From each drop to its verdicts, in one Chromium tab. Settings are named by their labels on the page.
+
+    Each of `presses` is a button's name, and what ends its work: "download", a selector, or "" for the page at rest.
+    The `retyped` settings come last. Each press, and each of those, has a cost of its own.
+    """
     job = {
         "drops": [list(map(str, files)) for files in drops],
         "threads": threads,
         "settings": settings or {},
         "spectra": spectra,
         "view": view,
+        "presses": presses,
+        "retyped": retyped or {},
     }
     printed = subprocess.check_output(["node", ROOT / "bench/page.js"], input=json.dumps(job), text=True)
     return [Cost(**cost) for cost in json.loads(printed)]

@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 # Each is a module with a `run`.
-PARTS = "engine", "shapes", "sets", "pca", "files", "controller", "lab", "learn", "saved", "exports"
+PARTS = "engine", "shapes", "sets", "pca", "files", "controller", "lab", "learn", "saved", "wide", "mixup", "python"
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./dev.sh bench")
-    advice = "by default, engine and shapes; files writes 5 GB at a time, and lab installs PyTorch"
+    advice = "by default, engine and shapes; files writes 5 GB at a time, and lab and python install PyTorch"
     parser.add_argument("parts", nargs="*", choices=PARTS, help=advice)
     for part in parser.parse_args().parts or PARTS[:2]:
         with tempfile.TemporaryDirectory() as scratch:
