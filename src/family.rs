@@ -1,8 +1,13 @@
 //! The pairs or the triples of one layer, filled in as their tests finish.
 
 use eulerscope_types::{Evidence, Test};
+use futures::channel::oneshot;
 use leptos::prelude::*;
 use std::sync::Arc;
+use std::time::Duration;
+
+/// Showing more at once would hold up the page.
+const VERDICTS_AT_ONCE: usize = 1_000;
 
 /// The places of two classes in their family, the smaller first.
 pub type Pair = (usize, usize);
@@ -13,13 +18,15 @@ pub struct Finished {
     pub evidence: Arc<Evidence>,
 }
 
-/// Each test has a signal of its own, so that one that finishes redraws one cell of up to 4,950.
+/// Each test has a signal of its own, so that one that finishes wakes only its certificate and its row.
 #[derive(Clone)]
 pub struct Family {
     pub classes: Arc<[String]>,
     /// The classes in one test.
     order: usize,
     cells: Arc<[ArcRwSignal<Option<Finished>>]>,
+    /// For each class, the tests in which it comes last.
+    rows: Arc<[ArcTrigger]>,
 }
 
 fn binomial(n: usize, k: usize) -> usize {
@@ -34,7 +41,8 @@ fn rank(places: &[usize]) -> usize {
 impl Family {
     pub fn new(classes: Vec<String>, order: usize) -> Self {
         let cells = (0..binomial(classes.len(), order)).map(|_| ArcRwSignal::default()).collect();
-        Self { classes: classes.into(), order, cells }
+        let rows = classes.iter().map(|_| ArcTrigger::new()).collect();
+        Self { classes: classes.into(), order, cells, rows }
     }
 
     pub fn size(&self) -> usize {
@@ -42,9 +50,10 @@ impl Family {
     }
 
     fn places_of(&self, classes: &[String]) -> Option<Vec<usize>> {
-        let places: Vec<usize> =
-            (0..self.classes.len()).filter(|&place| classes.contains(&self.classes[place])).collect();
-        (places.len() == self.order && classes.len() == self.order).then_some(places)
+        let place = |name| self.classes.iter().position(|class| class == name);
+        let mut places: Vec<usize> = classes.iter().map(place).collect::<Option<_>>()?;
+        places.sort_unstable();
+        (places.len() == self.order && places.is_sorted_by(|a, b| a < b)).then_some(places)
     }
 
     pub fn pair_of(&self, classes: &[String]) -> Option<Pair> {
@@ -55,8 +64,10 @@ impl Family {
         vec![self.classes[first].clone(), self.classes[second].clone()]
     }
 
-    pub fn cell(&self, (first, second): Pair) -> ArcRwSignal<Option<Finished>> {
-        self.cells[rank(&[first, second])].clone()
+    /// The tests of a class with each class before it. This watches them.
+    pub fn row(&self, second: usize) -> impl Iterator<Item = Option<Arc<Test>>> {
+        self.rows[second].track();
+        self.cells[rank(&[0, second])..][..second].iter().map(|cell| Some(cell.read_untracked().as_ref()?.test.clone()))
     }
 
     pub fn cell_of(&self, classes: &[String]) -> Option<ArcRwSignal<Option<Finished>>> {
@@ -68,17 +79,37 @@ impl Family {
         self.cells.iter().filter_map(|cell| Some(cell.get_untracked()?.test)).collect()
     }
 
-    /// Without `evidence`, as when the verdicts arrive, the test keeps what it had.
-    pub fn record(&self, test: Test, evidence: Option<Evidence>) {
-        let Some(cell) = self.cell_of(&test.classes) else { return };
-        cell.update(|cell| {
-            let evidence = evidence.map(Arc::new).or_else(|| Some(cell.take()?.evidence)).unwrap_or_default();
+    /// Without `evidence`, as when the verdicts arrive, the test keeps what it had, and its profile.
+    pub fn record(&self, mut test: Test, evidence: Option<Evidence>) {
+        let Some(places) = self.places_of(&test.classes) else { return };
+        self.cells[rank(&places)].update(|cell| {
+            let evidence = match (evidence, cell.take()) {
+                (None, Some(before)) => {
+                    test.profile.clone_from(&before.test.profile);
+                    before.evidence
+                }
+                (evidence, _) => Arc::new(evidence.unwrap_or_default()),
+            };
             *cell = Some(Finished { test: Arc::new(test), evidence });
         });
+        self.rows[places[self.order - 1]].notify();
+    }
+
+    /// Records the tests with their verdicts. The page gets turns between, if they are many.
+    pub async fn conclude(&self, tests: &[Test]) {
+        for some in tests.chunks(VERDICTS_AT_ONCE) {
+            if tests.len() > VERDICTS_AT_ONCE {
+                let (wake, woken) = oneshot::channel();
+                set_timeout(move || wake.send(()).unwrap_or_default(), Duration::ZERO);
+                let _ = woken.await;
+            }
+            some.iter().for_each(|test| self.record(test.clone(), None));
+        }
     }
 
     pub fn blank(&self) {
         self.cells.iter().for_each(|cell| cell.set(None));
+        self.rows.iter().for_each(ArcTrigger::notify);
     }
 
     /// The pair that a key leads to in the lower triangle, whose rows are second classes.
@@ -108,11 +139,13 @@ mod tests {
     fn a_verdict_keeps_the_evidence_of_its_test() {
         let family = family();
         let test = Test { classes: vec!["b".into(), "d".into()], ..Test::default() };
-        family.record(test.clone(), Some(Evidence { null_masses: vec![1.0], ..Evidence::default() }));
+        let evidence = Evidence { null_masses: vec![1.0], ..Evidence::default() };
+        family.record(Test { profile: vec![7], ..test.clone() }, Some(evidence));
         family.record(Test { guard: true, ..test }, None);
-        let finished = family.cell((1, 3)).get_untracked().unwrap();
-        assert!(finished.test.guard && finished.evidence.null_masses == [1.0]);
+        let finished = family.cell_of(&family.classes_of((1, 3))).unwrap().get_untracked().unwrap();
+        assert!(finished.test.guard && finished.test.profile == [7] && finished.evidence.null_masses == [1.0]);
         assert_eq!(family.cells.iter().filter(|cell| cell.get_untracked().is_some()).count(), 1);
+        assert_eq!(Vec::from_iter(family.row(3).map(|test| test.is_some())), [false, true, false]);
     }
 
     #[test]

@@ -1,47 +1,88 @@
-//! One pair in the matrix.
+//! The cells of the matrix. There are up to 4,950, so they are plain elements, and each row has one effect for all.
 
 use crate::family::{Family, Pair};
 use crate::state::App;
-use crate::views::certificate::open_certificate;
 use eulerscope_report::{fixed, is_short, matrix, p_value, set_name};
 use eulerscope_types::{Settings, Test, name_of};
 use leptos::prelude::*;
+use std::sync::Arc;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlElement};
 
-/// Which cells are singled out. A selector wakes only the two cells that a move concerns.
-pub struct Cursor {
-    pub focused: RwSignal<Option<Pair>>,
-    pub open: Selector<Option<Pair>>,
-    pub tab_stop: Selector<Pair>,
+struct Cell {
+    element: Element,
+    name: String,
+    shown: Option<Arc<Test>>,
 }
 
-pub fn cell_id((column, row): Pair) -> String {
-    format!("pair-{column}-{row}")
+pub fn cell_at((column, row): Pair) -> Option<HtmlElement> {
+    document().get_element_by_id(&format!("pair-{column}-{row}")).map(JsCast::unchecked_into)
 }
 
-pub fn cell(app: App, family: &Family, pair: Pair, cursor: &Cursor) -> impl IntoView + use<> {
-    let (classes, finished) = (family.classes_of(pair), family.cell(pair));
-    let (focused, open, tab_stop) = (cursor.focused, cursor.open.clone(), cursor.tab_stop.clone());
-    let (name, key) = (set_name(&classes), classes.join(","));
-    let test = Signal::derive(move || Some(finished.get()?.test));
-    let description = move || describe(&name, test.get().as_deref(), &app.settings.read_untracked());
-    let quotient = move || Some(test.get()?.quotient.map(|quotient| quotient.to_string()).unwrap_or_default());
-    let colours = move || test.get()?.quotient.map(matrix::quotient_style);
-    view! {
-        <td
-            id=cell_id(pair)
-            role="gridcell"
-            data-classes=key
-            data-verdict=move || test.get()?.verdict.map(name_of)
-            data-quotient=quotient
-            style=colours
-            title=description
-            aria-selected=move || open.selected(&Some(pair)).to_string()
-            tabindex=move || if tab_stop.selected(&pair) { 0 } else { -1 }
-            on:focus=move |_| focused.set(Some(pair))
-            on:click=move |_| open_certificate(app, classes.clone())
-        >
-            {move || test.get().map(|test| matrix::cell_lines(&test, &app.settings.read_untracked()).join("\n"))}
-        </td>
+/// The pair on whose cell an event happened.
+pub fn pair_under(event: &Event) -> Option<Pair> {
+    let id = event_target::<Element>(event).id();
+    let (column, row) = id.strip_prefix("pair-")?.split_once('-')?;
+    column.parse().ok().zip(row.parse().ok())
+}
+
+pub fn element(tag: &str, role: &str) -> Element {
+    let element = document().create_element(tag).expect("the tag is valid");
+    set(&element, "role", Some(role));
+    element
+}
+
+fn set(element: &Element, name: &str, value: Option<&str>) {
+    match value {
+        Some(value) => element.set_attribute(name, value),
+        None => element.remove_attribute(name),
+    }
+    .expect("the name is valid");
+}
+
+/// Gives the cell of the `marked` pair the second of two values, and the cell that had it the first.
+pub fn mark(marked: Memo<Option<Pair>>, attribute: &'static str, [usual, special]: [&'static str; 2]) {
+    Effect::new(move |before: Option<Option<HtmlElement>>| {
+        before.flatten().inspect(|cell| set(cell, attribute, Some(usual)));
+        cell_at(marked.try_get()??).inspect(|cell| set(cell, attribute, Some(special)))
+    });
+}
+
+/// Adds the cells of a row to its `line`, and keeps them up with the tests.
+pub fn fill(app: App, family: &Family, row: usize, line: &Element) {
+    let plain = element("td", "gridcell");
+    set(&plain, "aria-selected", Some("false"));
+    set(&plain, "tabindex", Some("-1"));
+    let cell = |column| {
+        let element: Element = plain.clone_node().expect("an element can be copied").unchecked_into();
+        let classes = family.classes_of((column, row));
+        let name = set_name(&classes);
+        element.set_id(&format!("pair-{column}-{row}"));
+        set(&element, "data-classes", Some(&classes.join(",")));
+        set(&element, "title", Some(&describe(&name, None, &app.settings.read_untracked())));
+        line.append_child(&element).expect("a row takes cells");
+        Cell { element, name, shown: None }
+    };
+    let (mut cells, family) = (Vec::from_iter((0..row).map(cell)), family.clone());
+    Effect::new(move || {
+        let settings = app.settings.read_untracked();
+        cells.iter_mut().zip(family.row(row)).for_each(|(cell, test)| cell.show(test, &settings));
+    });
+}
+
+impl Cell {
+    fn show(&mut self, test: Option<Arc<Test>>, settings: &Settings) {
+        if self.shown.as_ref().map(Arc::as_ptr) == test.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        self.shown = test;
+        let (element, test) = (&self.element, self.shown.as_deref());
+        let quotient = test.map(|test| test.quotient.map(|quotient| quotient.to_string()).unwrap_or_default());
+        set(element, "data-verdict", test.and_then(|test| test.verdict).map(name_of).as_deref());
+        set(element, "data-quotient", quotient.as_deref());
+        set(element, "style", test.and_then(|test| test.quotient).map(matrix::quotient_style).as_deref());
+        set(element, "title", Some(&describe(&self.name, test, settings)));
+        element.set_text_content(test.map(|test| matrix::cell_lines(test, settings).join("\n")).as_deref());
     }
 }
 

@@ -7,25 +7,17 @@ use super::certificate::open_certificate;
 use super::export::{csv_button, picture_buttons};
 use crate::family::{Family, Pair};
 use crate::state::App;
-use cell::{Cursor, cell, cell_id};
+use cell::{cell_at, element, fill, mark, pair_under};
 use eulerscope_report::{matrix, overview};
 use eulerscope_types::DEFAULT_CLASSES;
 use legend::Legend;
-use leptos::{ev::KeyboardEvent, prelude::*};
+use leptos::ev::{KeyboardEvent, MouseEvent};
+use leptos::{html::Tbody, prelude::*};
 use std::sync::Arc;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 
 #[component]
 pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl IntoView {
     let focused = RwSignal::new(None);
-    // A selector can run once more after its view is gone, and with it these signals.
-    let open = move || open_pair.try_get().flatten();
-    let cursor = Cursor {
-        focused,
-        open: Selector::new(open),
-        tab_stop: Selector::new(move || focused.try_get().flatten().or(open()).unwrap_or((0, 1))),
-    };
     let classes = family.classes.clone();
     let heading = |scope, name: &String| {
         view! {
@@ -35,20 +27,33 @@ pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl I
         }
     };
     let columns = classes.iter().take(classes.len().saturating_sub(1)).map(|name| heading("col", name)).collect_view();
-    let row = |(row, name)| {
-        let cells = (0..row).map(|column| cell(app, &family, (column, row), &cursor)).collect_view();
-        view! { <tr>{heading("row", name)} {cells}</tr> }
+    let line = |(row, name)| {
+        let line = element("tr", "row");
+        heading("row", name).build().mount(&line, None);
+        fill(app, &family, row, &line);
+        line
     };
-    let rows = classes.iter().enumerate().skip(1).map(row).collect_view();
+    let (body, lines) = (NodeRef::<Tbody>::new(), Vec::from_iter(classes.iter().enumerate().skip(1).map(line)));
+    body.on_load(move |body| {
+        // The element may be that of an earlier matrix.
+        body.set_text_content(None);
+        lines.iter().for_each(|line| drop(body.append_child(line)));
+        // A memo can run once more after its view is gone, and with it these signals.
+        let tab_stop = move |_: Option<&_>| focused.try_get()?.or(open_pair.try_get()?).or(Some((0, 1)));
+        mark(open_pair, "aria-selected", ["false", "true"]);
+        mark(Memo::new(tab_stop), "tabindex", ["-1", "0"]);
+    });
     let dense = classes.len() > DEFAULT_CLASSES;
     let upright = matrix::has_upright_headings(&classes);
     let saves = saves(app, family.clone());
+    let family = StoredValue::new(family);
+    let open = move |pair| open_certificate(app, family.with_value(|family| family.classes_of(pair)));
     let on_key = move |event: KeyboardEvent| {
-        let Some(pair) = focused.get_untracked().filter(|_| !event.alt_key()) else { return };
+        let Some(pair) = pair_under(&event).filter(|_| !event.alt_key()) else { return };
         if matches!(event.key().as_str(), "Enter" | " ") {
-            open_certificate(app, family.classes_of(pair));
-        } else if let Some(next) = family.neighbour(pair, &event.key()) {
-            document().get_element_by_id(&cell_id(next)).map(|cell| cell.unchecked_into::<HtmlElement>().focus());
+            open(pair);
+        } else if let Some(next) = family.read_value().neighbour(pair, &event.key()) {
+            cell_at(next).map(|cell| cell.focus());
         } else {
             return;
         }
@@ -68,17 +73,20 @@ pub fn Matrix(app: App, family: Family, open_pair: Memo<Option<Pair>>) -> impl I
                     aria-labelledby="matrix-title"
                     class:upright=upright
                     class:dense=dense
+                    style=format!("--heading:{:.1}em", matrix::heading_width(&classes))
                     on:keydown=on_key
+                    on:click=move |event: MouseEvent| pair_under(&event).into_iter().for_each(open)
+                    on:focusin=move |event| focused.set(pair_under(&event))
                 >
                     <thead>
-                        <tr>
+                        <tr role="row">
                             <th scope="col">
                                 <span class="unseen">"Class"</span>
                             </th>
                             {columns}
                         </tr>
                     </thead>
-                    <tbody>{rows}</tbody>
+                    <tbody node_ref=body></tbody>
                 </table>
             </div>
             <Legend app />

@@ -4,6 +4,7 @@ mod picture;
 
 pub use picture::picture;
 
+use crate::export::Sheet;
 use crate::{fixed, is_short, p_value, quotient_colours, shortened, verdict_meaning, verdict_symbol};
 use eulerscope_types::{Settings, Test, Verdict};
 use plotters::style::RGBColor;
@@ -27,6 +28,11 @@ pub struct Key {
 
 pub fn heading(class: &str) -> String {
     shortened(class, LONGEST_NAME)
+}
+
+/// In ems, of the widest heading.
+pub fn heading_width(classes: &[String]) -> f64 {
+    classes.iter().map(|class| Sheet::width_of(&heading(class))).fold(0.0, f64::max)
 }
 
 pub fn has_upright_headings(classes: &[String]) -> bool {

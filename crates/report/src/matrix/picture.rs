@@ -86,17 +86,13 @@ impl Pen<'_, '_> {
     }
 }
 
-fn widest<'a>(texts: impl Iterator<Item = &'a String>, size: f64) -> f64 {
-    size * texts.map(|text| Sheet::width_of(text)).fold(0.0, f64::max)
-}
-
 /// A pair of `classes` that is not among `tests` stays blank.
 pub fn picture(classes: &[String], tests: &[&Test], settings: &Settings) -> Result<Picture, String> {
     let count = classes.len().saturating_sub(1);
     let cell = (TRIANGLE / count as f64).floor().clamp(SMALLEST_CELL, LARGEST_CELL);
     let (side, font_size) = (cell * count as f64, FONT_SIZE.min(0.85 * cell));
     let headings: Vec<String> = classes.iter().map(|class| heading(class)).collect();
-    let heading_width = widest(headings.iter(), font_size);
+    let heading_width = font_size * super::heading_width(classes);
     let is_upright = has_upright_headings(classes) || heading_width > cell;
     let left = GAP + heading_width;
     let below_cells = GAP + side;
@@ -106,7 +102,7 @@ pub fn picture(classes: &[String], tests: &[&Test], settings: &Settings) -> Resu
     let entry = |Key { symbol, name, meaning }| (symbol, format!("{name}: {meaning}"));
     let mut keys: Vec<_> = legend(tests, settings).into_iter().map(entry).collect();
     keys.extend(settings.shuffle_labels.then(|| ("!", Note::ShuffledLabels.to_string())));
-    let keys_width = LINE + widest(keys.iter().map(|(_, text)| text), FONT_SIZE);
+    let keys_width = LINE + FONT_SIZE * keys.iter().map(|(_, text)| Sheet::width_of(text)).fold(0.0, f64::max);
     let size = [left + side.max(RAMP[0]).max(keys_width), keys_top + LINE * keys.len() as f64];
 
     let places: HashMap<&String, usize> = classes.iter().zip(0..).collect();
