@@ -9,7 +9,7 @@ pub struct Graph {
     /// What is left of the newest edge's link, the vertices that earlier edges join to both its ends: the words that
     /// are not empty, each with its place.
     link: Vec<(usize, u64)>,
-    /// Taken from the link, and not yet followed.
+    /// Room for a stack of the words that are taken from the link, and not yet followed.
     reached: Vec<(usize, u64)>,
 }
 
@@ -20,7 +20,7 @@ fn lowest(&(word, bits): &(usize, u64)) -> usize {
 impl Graph {
     pub fn new(vertices: usize) -> Self {
         let words = vertices.div_ceil(WORD);
-        Self { words, neighbours: vec![0; vertices * words], link: Vec::new(), reached: Vec::new() }
+        Self { words, neighbours: vec![0; vertices * words], link: Vec::new(), reached: vec![(0, 0); vertices] }
     }
 
     /// Adds an edge, and returns the first vertex of its link.
@@ -46,23 +46,24 @@ impl Graph {
     pub fn next_piece(&mut self) -> Option<usize> {
         let start = lowest(self.link.first()?);
         self.link[0].1 &= self.link[0].1 - 1;
-        self.reached.clear();
-        let mut vertex = start;
+        let (mut vertex, mut waiting) = (start, 0);
         loop {
             let (neighbours, mut kept) = (&self.neighbours[vertex * self.words..][..self.words], 0);
             for place in 0..self.link.len() {
                 let (word, bits) = self.link[place];
-                if bits & neighbours[word] != 0 {
-                    self.reached.push((word, bits & neighbours[word]));
-                }
+                self.reached[waiting] = (word, bits & neighbours[word]);
+                waiting += usize::from(bits & neighbours[word] != 0);
                 self.link[kept] = (word, bits & !neighbours[word]);
                 kept += usize::from(bits & !neighbours[word] != 0);
             }
             self.link.truncate(kept);
-            let Some(next) = self.reached.last_mut().filter(|_| kept > 0) else { return Some(start) };
+            if kept.min(waiting) == 0 {
+                return Some(start);
+            }
+            let next = &mut self.reached[waiting - 1];
             vertex = lowest(next);
             next.1 &= next.1 - 1;
-            self.reached.pop_if(|next| next.1 == 0);
+            waiting -= usize::from(next.1 == 0);
         }
     }
 }

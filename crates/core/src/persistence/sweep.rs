@@ -20,7 +20,7 @@ pub fn bars(vertices: usize, inner: usize, edges: &[Edge], pace: Pace) -> Result
     let (mut loops, mut births, mut open_loops) = (Vec::new(), Vec::new(), 0);
     // Inner edges take the first rows, so a reduced column with an inner pivot is a cycle of the inner complex.
     let mut last_rows = [edges.iter().filter(|edge| is_inner(edge)).count() as u32, 0];
-    let mut rows = vec![NO_ROW; vertices * vertices];
+    let mut rows = vec![NO_ROW; vertices * (vertices + 1) / 2];
 
     for (place, edge @ &Edge { ends, length }) in edges.iter().enumerate() {
         if place % EDGES_BETWEEN_REPORTS == 0 && !pace(place as f64 / edges.len() as f64) {
@@ -29,7 +29,7 @@ pub fn bars(vertices: usize, inner: usize, edges: &[Edge], pace: Pace) -> Result
         let is_inner = is_inner(edge);
         last_rows[usize::from(is_inner)] += 1;
         let mut row = last_rows[usize::from(is_inner)];
-        let cell = |a: usize, b: usize| a.max(b) * vertices + a.min(b);
+        let cell = |a: usize, b: usize| a.max(b) * (a.max(b) + 1) / 2 + a.min(b);
         let sides = |apex: usize| ends.map(|end| rows[cell(end, apex)]);
 
         let apex = graph.join(ends).filter(|&apex| apex < inner || !is_inner);
