@@ -130,6 +130,20 @@ pub struct Test {
     pub examples: Vec<Example>,
 }
 
+/// The tests that have a quotient, the highest first.
+pub fn by_overlap(tests: &[Test]) -> Vec<&Test> {
+    let mut ranked: Vec<&Test> = tests.iter().filter(|test| test.quotient.is_some()).collect();
+    ranked.sort_by(|a, b| b.quotient.unwrap_or(0.0).total_cmp(&a.quotient.unwrap_or(0.0)));
+    ranked
+}
+
+/// The largest ratio first.
+pub fn by_ratio(tests: &[Test]) -> Vec<&Test> {
+    let mut ranked: Vec<&Test> = tests.iter().collect();
+    ranked.sort_by(|a, b| b.ratio.unwrap_or(-1.0).total_cmp(&a.ratio.unwrap_or(-1.0)));
+    ranked
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {

@@ -1,17 +1,13 @@
 //! An analysis cut down to what its report shows. The rest would take a page many seconds to receive.
 
-use eulerscope_types::{Analysis, Evidence, LayerReport, Section, Test};
+use eulerscope_types::{Analysis, Evidence, LayerReport, Section, Test, by_overlap, by_ratio};
 
 pub fn abridged(mut analysis: Analysis) -> Analysis {
     let selection = &analysis.view.selection;
     for section in &mut analysis.sections {
         match section {
-            Section::Pairs { report, evidence, .. } => {
-                keep_shown(report, evidence, &selection.pair, |test| test.quotient)
-            }
-            Section::Triples { report, evidence, .. } => {
-                keep_shown(report, evidence, &selection.triple, |test| test.ratio)
-            }
+            Section::Pairs { report, evidence, .. } => keep_shown(report, evidence, &selection.pair, by_overlap),
+            Section::Triples { report, evidence, .. } => keep_shown(report, evidence, &selection.triple, by_ratio),
             Section::NullFloor { scans, .. } => forget_profiles(scans),
             Section::Depth { depth, .. } => forget_profiles(&mut depth.layers),
             _ => {}
@@ -20,17 +16,16 @@ pub fn abridged(mut analysis: Analysis) -> Analysis {
     analysis
 }
 
-/// A report has the certificates of the `chosen` classes, and of the first test with the highest `rank`.
+/// A report has the certificates of the `chosen` classes, and of the test that is `ranked` first.
 fn keep_shown(
     report: &mut LayerReport,
     evidence: &mut [Evidence],
     chosen: &Option<Vec<String>>,
-    rank: fn(&Test) -> Option<f64>,
+    ranked: fn(&[Test]) -> Vec<&Test>,
 ) {
-    let ranks = report.tests.iter().map(|test| rank(test).unwrap_or(-1.0)).enumerate();
-    let highest = ranks.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(place, _)| place);
-    for (place, (test, evidence)) in report.tests.iter_mut().zip(evidence).enumerate() {
-        if Some(place) != highest && Some(&test.classes) != chosen.as_ref() {
+    let first = ranked(&report.tests).first().map(|test| test.classes.clone());
+    for (test, evidence) in report.tests.iter_mut().zip(evidence) {
+        if ![first.as_ref(), chosen.as_ref()].contains(&Some(&test.classes)) {
             (test.profile, *evidence) = Default::default();
         }
     }
