@@ -43,6 +43,14 @@ test('Depth agrees with the command, and follows its settings', async (t) => {
       Tightness: summary.tightness,
     })),
   );
+  assertRows(
+    await numbers(page, 'baselines'),
+    byLayer(({ baselines }) => ({
+      'Probe accuracy': baselines.probe_accuracy,
+      NC1: baselines.nc1,
+      'CKA to the last layer': baselines.cka,
+    })),
+  );
   const course = (place) => Object.fromEntries(layers.map(({ name, tests }) => [name, tests[place].quotient]));
   assertRows(
     await numbers(page, 'trajectories'),

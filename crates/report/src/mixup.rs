@@ -85,7 +85,8 @@ fn figure(bars: &[[f64; 3]], x: Axis, other: &str) -> Option<Figure> {
 }
 
 fn part_row(pair: &Mixup, (degree, side): (usize, usize), cells: impl IntoIterator<Item = Cell>) -> Row {
-    Row::named(&pair.classes[side], [Cell::count(degree)].into_iter().chain(cells))
+    let class = &pair.classes[side];
+    Row::new(&[class.clone(), degree.to_string()], Cell::text(class), [Cell::count(degree)].into_iter().chain(cells))
 }
 
 pub fn pair_table(pair: &Mixup) -> Table {

@@ -19,10 +19,12 @@ fn baselines(session: &mut Session, layers: &[&str], classes: &[&str], points: u
     depth.layers.into_iter().map(|layer| layer.summary?.baselines).collect()
 }
 
+/// A row that lies on a boundary of the probe may fall on either side.
 fn assert_close(found: &Baselines, expected: &Baselines) {
-    let values = |one: &Baselines| [one.probe_accuracy, one.nc1, one.cka].map(Option::unwrap);
-    let close =
-        values(found).iter().zip(values(expected)).all(|(found, expected)| (found / expected - 1.0).abs() < 1e-8);
+    let [[hits, nc1, cka], [expected_hits, expected_nc1, expected_cka]] = [found, expected]
+        .map(|one| [(one.probe_accuracy.unwrap() * one.rows as f64).round(), one.nc1.unwrap(), one.cka.unwrap()]);
+    let errors = (nc1 / expected_nc1 - 1.0).abs() + (cka - expected_cka).abs();
+    let close = (hits - expected_hits).abs() <= 1.0 && errors < 1e-8;
     assert!(close && found.rows == expected.rows, "{found:?} for {expected:?}");
 }
 
