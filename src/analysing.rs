@@ -90,14 +90,14 @@ impl App {
         for layer in &candidates {
             let report = self.test_family(&dataset, layer).await?;
             if candidates.len() == 1 || !is_useless(&report) {
-                self.publish(report);
+                self.publish(report).await;
                 return Ok(());
             }
             results.passed_over.write().push(report);
         }
         // With no layer to turn to, the first pick shows what is wrong.
         results.passed_over.set(Vec::new());
-        self.publish(self.test_family(&dataset, first).await?);
+        self.publish(self.test_family(&dataset, first).await?).await;
         Ok(())
     }
 
@@ -116,11 +116,9 @@ impl App {
         }
     }
 
-    fn publish(self, report: LayerReport) {
+    async fn publish(self, report: LayerReport) {
         match self.results.family.get_untracked() {
-            Some(family) if report.error.is_none() => {
-                report.tests.iter().for_each(|test| family.record(test.clone(), None));
-            }
+            Some(family) if report.error.is_none() => family.conclude(&report.tests).await,
             _ => self.results.family.set(None),
         }
         self.results.report.set(Some(report));

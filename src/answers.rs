@@ -27,9 +27,7 @@ impl Answer {
     /// A resumed task sends its parts again from the first, so those that are known are passed over.
     pub fn add(&mut self, event: Event) {
         match event {
-            Event::Layer(mut report) if self.layers.iter().all(|known| known.name != report.name) => {
-                // They are most of its size, and only a certificate draws them.
-                report.tests.iter_mut().for_each(|test| test.profile = Vec::new());
+            Event::Layer(report) if self.layers.iter().all(|known| known.name != report.name) => {
                 self.layers.push(report.into());
             }
             Event::Compared(step) if self.steps.iter().all(|known| known.after != step.after) => {

@@ -59,6 +59,7 @@ pub enum Task {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Event(Event),
+    Ahead(crate::Ahead),
     Opened(Reading),
     /// Of pairs, or of triples.
     Family(Box<LayerReport>),

@@ -1,5 +1,6 @@
 //! The vocabulary of Eulerscope: one set of serde types for the page, its worker and the command.
 
+mod ahead;
 mod change;
 mod checks;
 mod controller;
@@ -18,6 +19,7 @@ mod tab;
 mod view;
 mod wording;
 
+pub use ahead::*;
 pub use change::*;
 pub use checks::*;
 pub use controller::*;
