@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 # Each is a module with a `run`.
-PARTS = "engine", "shapes", "sets", "pca", "files", "controller", "lab", "learn", "saved", "wide", "mixup", "python"
+PARTS = "engine shapes sets pca files controller lab learn saved wide mixup study python".split()
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./dev.sh bench")

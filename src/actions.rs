@@ -23,16 +23,19 @@ impl App {
         }
         match self.awaits_own_files() {
             true => self.begin(Activity::Opening, self.supply(picked)),
+            false if untrack(|| self.shows_models()) => self.begin(Activity::Opening, self.take_models(picked)),
             false => self.change(change(self.engine.register(picked))),
         }
     }
 
     fn awaits_own_files(self) -> bool {
-        self.linking.awaited.read_untracked().as_ref().is_some_and(Awaited::lacks_own_files)
+        let is_for_this_tab = |awaited: &Awaited| (awaited.link.view.tab == Tab::Models) == self.shows_models();
+        untrack(|| self.linking.awaited.read().as_ref().is_some_and(|one| is_for_this_tab(one) && one.lacks_own_files()))
     }
 
     /// Drops files that have yet to be listed or fetched.
     pub fn drop_when_ready(self, picked: impl Future<Output = Result<Vec<Picked>, JsValue>> + 'static) {
+        let are_models = untrack(|| self.shows_models());
         self.begin(Activity::Opening, async move {
             let picked = picked.await.map_err(files::not_arrived)?;
             if picked.is_empty() {
@@ -40,6 +43,9 @@ impl App {
             }
             if self.awaits_own_files() && picked.iter().all(|file| file.origin.is_none()) {
                 return self.supply(picked).await;
+            }
+            if are_models {
+                return self.take_models(picked).await;
             }
             self.changes.write_value().push(Change::Drop(self.engine.register(picked)));
             self.apply_changes().await
@@ -186,7 +192,16 @@ impl App {
     /// The files that are loaded, those that Back may need, and those that a link has gathered. The latest first.
     pub(crate) fn kept_files(self) -> Vec<FileKey> {
         let gathered = self.linking.awaited.get_untracked().into_iter().flat_map(|awaited| awaited.found).flatten();
-        self.recent_files.get_value().concat().into_iter().chain(gathered).collect()
+        let present = [self.loaded.read_untracked().dataset.files.clone(), self.models.files.get_untracked()];
+        self.recent_files.get_value().into_iter().chain(present).flatten().chain(gathered).collect()
+    }
+
+    pub(crate) fn remember(self, files: &[FileKey]) {
+        self.recent_files.update_value(|recent| {
+            recent.retain(|earlier| earlier != files);
+            recent.insert(0, files.into());
+            recent.truncate(DATA_SETS_KEPT);
+        });
     }
 
     pub(crate) async fn open(self, dataset: Dataset) -> Result<Loaded, String> {
@@ -239,11 +254,7 @@ impl App {
         self.chosen_classes.write().take_if(|names| !names.iter().all(is_class));
         self.chosen_layer.write().take_if(|name| reading.layers.iter().all(|layer| layer.name != *name));
 
-        self.recent_files.update_value(|recent| {
-            recent.retain(|files| *files != loaded.dataset.files);
-            recent.insert(0, loaded.dataset.files.clone());
-            recent.truncate(DATA_SETS_KEPT);
-        });
+        self.remember(&loaded.dataset.files);
         self.linking.awaited.set(None);
         self.linking.remark.set(None);
         self.linking.extras_due.set(Vec::new());

@@ -12,6 +12,9 @@ impl App {
     /// Does whatever the view in hand still lacks.
     pub(crate) async fn analyse(self) -> Result<(), String> {
         let tab = self.tab.get_untracked();
+        if tab == Tab::Models {
+            return self.study().await;
+        }
         let lacks_labels = tab != Tab::Controller && untrack(|| self.reading(|reading| reading.classes.is_empty()));
         let needs_layer = lacks_labels || untrack(|| tab.has_family() && self.has_input());
         if needs_layer && self.results.report.read_untracked().is_none() {

@@ -37,9 +37,11 @@ impl App {
         let needs_one = |key: &FileKey| {
             self.engine.picked(key).is_some_and(|file| matches!(file.origin, None | Some(Origin::Web { .. })))
         };
-        if self.loaded.read_untracked().files_in_use().iter().any(needs_one) {
+        let sets = untrack(|| [self.loaded.read().files_in_use(), self.models.files_in_use()]);
+        let files: Vec<FileKey> = sets.into_iter().filter(|files| files.iter().any(needs_one)).flatten().collect();
+        if !files.is_empty() {
             // Whoever needs them asks again, and hears of a failure then.
-            spawn_local(self.fingerprints().map(drop));
+            spawn_local(async move { drop(self.fingerprints_of(&files).await) });
         }
     }
 

@@ -12,6 +12,7 @@ mod fingerprints;
 mod lab;
 mod learn;
 mod link;
+mod models;
 mod remedy;
 mod samples;
 mod saved;

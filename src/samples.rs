@@ -34,6 +34,13 @@ pub const SIX_LAYERS: Sample = Sample {
     description: "The input and six layers of a trained network, on 512 MNIST test images.",
     tab: Tab::Controller,
 };
+/// A study, which only the Models view opens.
+pub const SWEEP: Sample = Sample {
+    files: &["sweep/models.csv", "sweep/w32_d0_s0_0.eulerscope", "sweep/w32_d0_s0_1.eulerscope", "sweep/w32_d0_s0_2.eulerscope", "sweep/w32_d0_s2_0.eulerscope", "sweep/w32_d0_s2_1.eulerscope", "sweep/w32_d0_s2_2.eulerscope", "sweep/w32_d1_s0_0.eulerscope", "sweep/w32_d1_s0_1.eulerscope", "sweep/w32_d1_s0_2.eulerscope", "sweep/w32_d1_s2_0.eulerscope", "sweep/w32_d1_s2_1.eulerscope", "sweep/w32_d1_s2_2.eulerscope", "sweep/w128_d0_s0_0.eulerscope", "sweep/w128_d0_s0_1.eulerscope", "sweep/w128_d0_s0_2.eulerscope", "sweep/w128_d0_s2_0.eulerscope", "sweep/w128_d0_s2_1.eulerscope", "sweep/w128_d0_s2_2.eulerscope", "sweep/w128_d1_s0_0.eulerscope", "sweep/w128_d1_s0_1.eulerscope", "sweep/w128_d1_s0_2.eulerscope", "sweep/w128_d1_s2_0.eulerscope", "sweep/w128_d1_s2_1.eulerscope", "sweep/w128_d1_s2_2.eulerscope"],
+    title: "24 MLPs on MNIST",
+    description: "Two widths, with and without weight decay, with and without shifted images, on three seeds.",
+    tab: Tab::Models,
+};
 pub const SAMPLES: [Sample; 4] = [PIXELS, RESNET, TRAINING_RUN, SIX_LAYERS];
 
 pub const CREDIT: &str = "MNIST is by LeCun, Cortes and Burges (CC BY-SA 3.0). ResNet-18 is timm's resnet18.a1_in1k.";

@@ -8,6 +8,7 @@ use crate::fingerprints::Fingerprints;
 use crate::lab::Lab;
 use crate::learn::Learn;
 use crate::link::Linking;
+use crate::models::Models;
 use crate::saved::Saved;
 use eulerscope_report::{by_overlap, triples::by_ratio};
 use eulerscope_types::{
@@ -39,12 +40,13 @@ pub struct App {
     pub chosen_classes: RwSignal<Option<Vec<String>>>,
     pub picks: Picks,
     pub controller: RwSignal<ControllerState>,
+    pub models: Models,
     pub lab: Lab,
     pub learn: Learn,
     pub saved: Saved,
     pub linking: Linking,
     pub hashes: Fingerprints,
-    /// Those of the loaded data set, then of earlier ones.
+    /// Those of the data sets and studies that were opened, the latest first.
     pub(crate) recent_files: StoredValue<Vec<Vec<FileKey>>>,
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Option<Progress>>,
@@ -109,6 +111,7 @@ impl App {
             chosen_classes: RwSignal::default(),
             picks: Picks::default(),
             controller: RwSignal::default(),
+            models: Models::default(),
             lab: Lab::default(),
             learn: Learn::default(),
             saved: Saved::default(),
@@ -160,7 +163,7 @@ impl App {
             "running"
         } else if refused() || self.failure.read().is_some() {
             "error"
-        } else if self.has_data() {
+        } else if self.has_data() || self.shows_models() && !self.models.files.read().is_empty() {
             "done"
         } else {
             "empty"

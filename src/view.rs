@@ -24,6 +24,7 @@ impl App {
                 spectrum_relabelings: picks.spectrum_relabelings.get(),
             },
             controller: self.controller.get(),
+            study: self.models.state.get(),
             lab: self.lab.state.get(),
             learn: self.learn.state.get(),
         }
@@ -46,6 +47,7 @@ impl App {
         change(picks.spectrum_classes, selection.spectrum_classes);
         change(picks.spectrum_relabelings, selection.spectrum_relabelings);
         change(self.controller, view.controller);
+        change(self.models.state, view.study);
         change(self.lab.state, view.lab);
         change(self.learn.state, view.learn);
     }

@@ -1,9 +1,9 @@
 //! A link as text. `docs/links.md` defines it.
 
-use crate::samples::SAMPLES;
+use crate::samples::{SAMPLES, SWEEP};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use eulerscope_types::{Choice, Task, Toy, View};
+use eulerscope_types::{Choice, Tab, Task, Toy, View};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -91,7 +91,7 @@ impl Origin {
 
     fn check(&self) -> Result<(), String> {
         match self {
-            Self::Sample(name) if !SAMPLES.iter().any(|sample| sample.files.contains(&name.as_str())) => {
+            Self::Sample(name) if !SAMPLES.iter().chain([&SWEEP]).any(|sample| sample.files.contains(&name.as_str())) => {
                 Err(format!("There is no sample “{name}”."))
             }
             Self::Toy(toy) => toy.check(),
@@ -135,7 +135,7 @@ impl Link {
         if !knows(&json(&link), &given) {
             return Err(NEWER.into());
         }
-        link.view.check().and_then(|()| check_files(&link.files)).map_err(unfit)?;
+        link.view.check().and_then(|()| check_files(&link)).map_err(unfit)?;
         Ok(link)
     }
 }
@@ -145,10 +145,11 @@ fn is_fingerprint(text: &str) -> bool {
 }
 
 /// Samples and toys are fetched or made without asking, so their number is bounded.
-fn check_files(files: &[Origin]) -> Result<(), String> {
+fn check_files(Link { files, view, .. }: &Link) -> Result<(), String> {
+    let most = if view.tab == Tab::Models { SWEEP.files.len() } else { MOST_UNASKED };
     let unasked = files.iter().filter(|file| matches!(file, Origin::Sample(_) | Origin::Toy(_))).count();
-    if unasked > MOST_UNASKED {
-        return Err(format!("It may name at most {MOST_UNASKED} samples and toys, not {unasked}."));
+    if unasked > most {
+        return Err(format!("It may name at most {most} samples and toys, not {unasked}."));
     }
     files.iter().try_for_each(Origin::check)
 }

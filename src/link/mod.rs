@@ -9,7 +9,7 @@ pub use format::{Embed, Extra, Link, Origin};
 pub use opening::Awaited;
 
 use crate::state::App;
-use eulerscope_types::{FileKey, LabState, View};
+use eulerscope_types::{FileKey, LabState, Tab, View};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,8 @@ impl App {
     /// Whether the view in hand waits for a link's files.
     pub fn is_awaiting(self) -> bool {
         let (tab, awaited) = (self.tab.get(), self.linking.awaited.read());
-        awaited.as_ref().is_some_and(|awaited| tab.shows_data() || tab == awaited.link.view.tab)
+        let wanted = awaited.as_ref().map(|awaited| awaited.link.view.tab);
+        wanted.is_some_and(|wanted| tab == wanted || tab.shows_data() && wanted != Tab::Models)
     }
 
     /// The link to what is on screen.
@@ -51,7 +52,10 @@ impl App {
         let Linking { embed, extras_shown, extras_due, .. } = self.linking;
         let mut link = Link { view: self.view(), embed: embed.get(), ..Link::default() };
         if link.view.needs_data() {
-            let (files, choices) = self.data_of_view(|data| (data.files_in_use(), data.dataset.choices.clone()));
+            let (files, choices) = match link.view.tab {
+                Tab::Models => (self.models.files_in_use(), Vec::new()),
+                _ => self.data_of_view(|data| (data.files_in_use(), data.dataset.choices.clone())),
+            };
             (link.files, link.choices) = (files.iter().filter_map(|key| self.origin(key)).collect(), choices);
             link.asked = [extras_shown.get(), extras_due.get()].concat();
             link.asked.sort();

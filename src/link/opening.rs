@@ -3,7 +3,7 @@
 use super::{Link, Origin, Remark};
 use crate::files::{self, Picked};
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, FileKey, LabState, Selection, View, base_name};
+use eulerscope_types::{Dataset, FileKey, Fingerprint, LabState, Selection, SourceState, Tab, View, base_name, find_sources};
 use leptos::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,13 +27,6 @@ impl Awaited {
     }
 }
 
-/// Whether a dropped file has the `wanted` name, or that name in another folder and none of the link's others.
-fn is_named(dropped: &str, wanted: &str, all: &[Origin]) -> bool {
-    let is_namesake = |name: &str| base_name(name) == base_name(dropped);
-    let namesakes = all.iter().filter(|origin| matches!(origin, Origin::Own { name, .. } if is_namesake(name)));
-    dropped == wanted || is_namesake(wanted) && namesakes.count() == 1
-}
-
 impl App {
     pub(super) fn open_link(self, link: Link) {
         self.linking.embed.set(link.embed.clone());
@@ -52,7 +45,11 @@ impl App {
             return go_to(View { tab: link.view.tab, learn: link.view.learn, lab, ..now });
         }
         let loaded = self.loaded.get_untracked();
-        let (in_use, kept) = (loaded.files_in_use(), self.kept_files());
+        let (in_use, choices) = match link.view.tab {
+            Tab::Models => (untrack(|| self.models.files_in_use()), Vec::new()),
+            _ => (loaded.files_in_use(), loaded.dataset.choices),
+        };
+        let kept = self.kept_files();
         let find = |wanted: &Origin| {
             let fits = |own: Origin| own == *wanted || own.with_fingerprint(None) == *wanted;
             let mut fitting = kept.iter().filter(|key| untrack(|| self.origin(key)).is_some_and(fits));
@@ -62,7 +59,7 @@ impl App {
             (!is_vague).then(|| latest.clone())
         };
         let found: Vec<_> = link.files.iter().map(find).collect();
-        if found.iter().map(Option::as_ref).eq(in_use.iter().map(Some)) && link.choices == loaded.dataset.choices {
+        if found.iter().map(Option::as_ref).eq(in_use.iter().map(Some)) && link.choices == choices {
             if self.activity.get_untracked() == Activity::Opening {
                 self.cancel();
             }
@@ -101,11 +98,20 @@ impl App {
         let Some(Awaited { link, found }) = self.linking.awaited.get_untracked() else { return Ok(()) };
         let Some(files) = found.into_iter().collect::<Option<Vec<FileKey>>>() else { return Ok(()) };
         let remark = self.remark(&link.files, &files).await?;
-        let loaded = self.open(Dataset { files, choices: link.choices }).await?;
-        self.adopt(loaded, Some(View { tab: self.tab.get_untracked(), ..link.view }));
+        self.open_for(link.view, Dataset { files, choices: link.choices }).await?;
         self.linking.extras_due.set(link.asked);
         self.linking.remark.set(remark);
         self.analyse().await
+    }
+
+    /// Opens the files of a link's view. The user may have gone on to another tab.
+    async fn open_for(self, view: View, dataset: Dataset) -> Result<(), String> {
+        if view.tab == Tab::Models {
+            return self.adopt_models(dataset.files, view).await;
+        }
+        let loaded = self.open(dataset).await?;
+        self.adopt(loaded, Some(View { tab: self.tab.get_untracked(), ..view }));
+        Ok(())
     }
 
     /// None for samples and toys, and for files that were open before.
@@ -131,24 +137,32 @@ impl App {
     pub(crate) async fn supply(self, picked: Vec<Picked>) -> Result<(), String> {
         let Some(Awaited { link, found }) = self.linking.awaited.get_untracked() else { return Ok(()) };
         let dropped = self.engine.register(picked);
-        let prints = self.fingerprints_of(&dropped).await?;
+        let own = |(place, origin): (usize, &Origin)| match origin {
+            Origin::Own { name, sha256 } => Some((place, Fingerprint { name: name.clone(), sha256: sha256.clone().unwrap_or_default() })),
+            _ => None,
+        };
+        let (places, wanted): (Vec<_>, Vec<_>) = link.files.iter().enumerate().filter_map(own).unzip();
+        // A folder's other files are read only if one of them may be a wanted one under another name.
+        let is_named = |key: &&FileKey| wanted.iter().any(|file| base_name(&file.name) == base_name(&key.name));
+        let mut candidates: Vec<FileKey> = dropped.iter().filter(is_named).cloned().collect();
+        let mut fits = find_sources(&wanted, &self.fingerprints_of(&candidates).await?);
+        if fits.iter().zip(&wanted).any(|(fit, file)| fit.0 != SourceState::Matches && !file.sha256.is_empty()) {
+            candidates.clone_from(&dropped);
+            fits = find_sources(&wanted, &self.fingerprints_of(&candidates).await?);
+        }
         let mut any_fits = false;
-        for (place, origin) in link.files.iter().enumerate() {
-            let Origin::Own { name, sha256 } = origin else { continue };
-            let same =
-                prints.iter().position(|print| sha256.as_ref().is_some_and(|start| print.sha256.starts_with(start)));
-            let named = prints.iter().position(|print| is_named(&print.name, name, &link.files));
-            if let Some(index) = same.or(named.filter(|_| found[place].is_none())) {
+        for ((place, Fingerprint { name, .. }), (state, index)) in places.into_iter().zip(wanted).zip(fits) {
+            if let Some(index) = index.filter(|_| state == SourceState::Matches || found[place].is_none()) {
                 // Layers are named after their files, so it goes by the link's name.
-                self.found(place, FileKey { id: dropped[index].id, name: name.clone() });
+                self.found(place, FileKey { id: candidates[index].id, name });
                 any_fits = true;
             }
         }
         if any_fits {
             return self.complete_awaited(false).await;
         }
-        let loaded = self.open(Dataset { files: dropped, choices: Vec::new() }).await?;
-        self.adopt(loaded, Some(View { tab: self.tab.get_untracked(), selection: Selection::default(), ..link.view }));
+        let view = View { selection: Selection::default(), ..link.view };
+        self.open_for(view, Dataset { files: dropped, choices: Vec::new() }).await?;
         self.linking.remark.set(Some(Remark::OtherFiles));
         self.analyse().await
     }

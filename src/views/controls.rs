@@ -30,13 +30,13 @@ pub fn FilePicker(
 
 /// A labelled drop-down list that shows `current`, and acts at once.
 pub fn select<T: Clone + PartialEq + Send + Sync + 'static>(
-    label: &'static str,
+    label: impl Into<String>,
     options: Vec<(T, String)>,
     current: impl Fn() -> Option<T> + Send + Sync + 'static,
     choose: impl Fn(T) + 'static,
 ) -> AnyView {
     let (values, names): (Vec<T>, Vec<String>) = options.into_iter().unzip();
-    let values = StoredValue::new(values);
+    let (label, values) = (label.into(), StoredValue::new(values));
     let list = NodeRef::<Select>::new();
     // An effect, because a property would be set before the options exist.
     Effect::new(move || {
@@ -54,7 +54,7 @@ pub fn select<T: Clone + PartialEq + Send + Sync + 'static>(
     };
     view! {
         <label class="field">
-            <span>{label}</span>
+            <span>{label.clone()}</span>
             <select aria-label=label node_ref=list on:change=on_change>
                 {names.into_iter().map(|name| view! { <option>{name}</option> }).collect_view()}
             </select>

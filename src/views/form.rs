@@ -38,7 +38,7 @@ fn hinted(field: AnyView, hint: &'static str) -> AnyView {
 
 /// Not generic, so that the page holds this markup once.
 fn text_field(
-    (label, hint): (&'static str, &'static str),
+    [label, hint, keyboard]: [&'static str; 3],
     shown: Signal<String>,
     enter: Callback<String, Result<(), String>>,
 ) -> AnyView {
@@ -53,7 +53,7 @@ fn text_field(
     view! {
         <label class="field">
             <span>{label}</span>
-            <input type="text" inputmode="decimal" autocomplete="off" prop:value=value on:change=on_change />
+            <input type="text" inputmode=keyboard autocomplete="off" prop:value=value on:change=on_change />
         </label>
         <p class="hint">{hint}</p>
         {message}
@@ -96,13 +96,21 @@ impl<S: Clone + Send + Sync> Form<S> {
         self.apply.run(value);
     }
 
-    pub fn typed(self, Typed { label, hint, show, read }: Typed<S>) -> AnyView {
+    pub fn typed(self, number: Typed<S>) -> AnyView {
+        self.entered(number, "decimal")
+    }
+
+    pub fn words(self, text: Typed<S>) -> AnyView {
+        self.entered(text, "text")
+    }
+
+    fn entered(self, Typed { label, hint, show, read }: Typed<S>, keyboard: &'static str) -> AnyView {
         let enter = move |text: String| {
             let value = read(self.value.get_untracked(), text.trim());
             let value = value.ok_or(format!("“{text}” is not a number that fits here."))?;
             (self.check)(&value).map(|()| self.apply.run(value))
         };
-        text_field((label, hint), Signal::derive(move || self.value.with(show)), Callback::new(enter))
+        text_field([label, hint, keyboard], Signal::derive(move || self.value.with(show)), Callback::new(enter))
     }
 
     pub fn listed<T: Copy + PartialEq + Send + Sync + 'static>(

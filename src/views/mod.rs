@@ -14,6 +14,7 @@ mod lacking;
 mod learn;
 mod link;
 mod matrix;
+mod models;
 mod notes;
 mod on_request;
 mod overview;

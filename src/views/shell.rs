@@ -5,7 +5,7 @@ use super::{
     export::ExportButtons,
     lab::{Lab, LabRail},
     learn::Learn,
-    link, saved,
+    link, models, saved,
 };
 use super::{controls::FilePicker, incomplete, lacking::Lacking, rail::Rail, status, tabs};
 use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, variants::Variants, welcome::Welcome};
@@ -47,6 +47,7 @@ pub fn Shell() -> impl IntoView {
         Screen::Awaiting => view! { <link::Awaiting app /> }.into_any(),
         Screen::Empty(Tab::Pairs) => view! { <Welcome app /> }.into_any(),
         Screen::Empty(tab) => view! { <Lacking app tab /> }.into_any(),
+        Screen::Ready(Tab::Models) => models::view(app),
         Screen::Ready(Tab::Lab) => view! { <Lab app /> }.into_any(),
         Screen::Ready(Tab::Learn) => view! { <Learn app /> }.into_any(),
         _ if opening.get() => ().into_any(),
@@ -108,13 +109,17 @@ pub fn Shell() -> impl IntoView {
                         <tabs::Tabs app />
                         <div class="toolbar">
                             <link::Share app />
-                            <saved::SaveButton app />
+                            <Show when=move || !app.shows_models()>
+                                <saved::SaveButton app />
+                            </Show>
                             <ExportButtons app />
     </div>
                         </div>
                         <status::Failure app />
                         <link::MatchNotice app />
-                        <saved::SavedBanner app />
+                        <Show when=move || !app.shows_models()>
+                            <saved::SavedBanner app />
+                        </Show>
                         <Variants app />
                         <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
                             <h2 class="unseen">{move || app.tab.get().name()}</h2>
@@ -125,9 +130,12 @@ pub fn Shell() -> impl IntoView {
                     <Show when=move || app.has_data() && app.tab.get().shows_data() && !app.is_awaiting()>
                         <Rail app />
                     </Show>
-                <Show when=move || app.tab.get() == Tab::Lab>
-                    <LabRail app />
-                </Show>
+                    <Show when=move || app.tab.get() == Tab::Lab>
+                        <LabRail app />
+                    </Show>
+                    <Show when=move || app.shows_models() && !app.models.files.read().is_empty() && !app.is_awaiting()>
+                        {models::rail(app)}
+                    </Show>
                 </div>
             </div>
         }

@@ -27,5 +27,5 @@ pub fn Variants(app: App) -> impl IntoView {
         Some(notice(app, text, vec![Remedy::Range(None)]))
     };
     let control = move || app.settings.read().shuffle_labels.then(banner);
-    view! { <Show when=move || app.has_data()>{control} {offset} {range}</Show> }
+    view! { <Show when=move || app.has_data() || app.shows_models()>{control} {offset} {range}</Show> }
 }

@@ -16,6 +16,7 @@ mod rows;
 mod runner;
 pub mod saved;
 mod session;
+pub mod study;
 mod survey;
 mod watch;
 

@@ -38,7 +38,7 @@ pub(crate) fn passes(adjusted: f64, settings: &Settings) -> bool {
 }
 
 /// How many of a family's members must have a p-value of `p` for them to pass.
-pub(crate) fn least_together(p: f64, members: usize, settings: &Settings) -> usize {
+pub fn least_together(p: f64, members: usize, settings: &Settings) -> usize {
     (p * inflation(members, settings.adjustment) / (settings.fdr * ROUNDING)).ceil() as usize
 }
 

@@ -1,6 +1,7 @@
 //! The paired test: did a statistic change between two sides, fold by fold?
 
 use crate::family::{adjust, least_together, passes};
+use crate::flips::Flips;
 use eulerscope_types::{Note, Paired, Settings, Trend, mean};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -9,17 +10,18 @@ const ROUNDING: f64 = 1e-9;
 
 /// The sign-flip test. A side without values leaves it untestable. The verdict needs the family: see [`judge`].
 pub fn test(before: Vec<f64>, after: Vec<f64>) -> Paired {
+    let flips = Flips::all(before.len());
+    test_under(&flips, before, after)
+}
+
+/// The same, for as many values as the `flips` have signs.
+pub fn test_under(flips: &Flips, before: Vec<f64>, after: Vec<f64>) -> Paired {
     let negligible = ROUNDING * before.iter().chain(&after).fold(0.0, |largest, value| value.abs().max(largest));
     let differences: Vec<f64> = before.iter().zip(&after).map(|(before, after)| after - before).collect();
     let (Some(difference), Some(deviation)) = (mean(differences.iter().copied()), deviation(&differences)) else {
         return Paired { before, after, ..Paired::default() };
     };
-    let (folds, patterns) = (differences.len() as f64, 1u32 << differences.len());
-    let flipped = |pattern: u32| -> f64 {
-        differences.iter().enumerate().map(|(fold, &d)| if pattern >> fold & 1 == 1 { -d } else { d }).sum()
-    };
-    let least = flipped(0).abs() - negligible * folds;
-    let as_large = (0..patterns).filter(|&pattern| flipped(pattern).abs() >= least).count();
+    let folds = differences.len() as f64;
     let t = StudentsT::new(0.0, 1.0, folds - 1.0).expect("there are two folds").inverse_cdf(0.975);
     let margin = t * deviation / folds.sqrt();
     Paired {
@@ -27,7 +29,7 @@ pub fn test(before: Vec<f64>, after: Vec<f64>) -> Paired {
         after,
         difference: Some(difference),
         interval: Some([difference - margin, difference + margin]),
-        p: Some(as_large as f64 / f64::from(patterns)),
+        p: Some(flips.p(&differences, negligible * folds)),
         ..Paired::default()
     }
 }

@@ -24,7 +24,7 @@ pub struct Line {
 enum Input {
     None,
     AllFiles,
-    Sides([String; 2]),
+    Paths(Vec<String>),
 }
 
 impl Line {
@@ -36,6 +36,11 @@ impl Line {
     /// For one that takes the files, and the choices on how to read them.
     pub fn on_files(subcommand: &'static str) -> Self {
         Self { input: Input::AllFiles, ..Self::new(subcommand) }
+    }
+
+    /// For one that takes these files or folders.
+    pub fn on_paths(subcommand: &'static str, paths: Vec<String>) -> Self {
+        Self { input: Input::Paths(paths), ..Self::new(subcommand) }
     }
 
     pub fn options(mut self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Self {
@@ -84,7 +89,7 @@ impl Line {
             // A report of the lab alone does not know the table that it trained on.
             Input::AllFiles if reading.files.is_empty() => line.push("FILES".into()),
             Input::AllFiles => line.extend(reading.files.iter().map(|file| words::path(&file.name))),
-            Input::Sides(files) => line.extend(files.iter().map(|file| words::path(file))),
+            Input::Paths(files) => line.extend(files.iter().map(|file| words::path(file))),
         }
         if self.input != Input::None {
             line.extend(choices::flags(choices));

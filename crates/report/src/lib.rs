@@ -28,6 +28,7 @@ mod sentences;
 pub mod series;
 pub mod spectrum;
 pub mod step;
+pub mod study;
 mod table;
 mod ticks;
 pub mod titled;

@@ -8,6 +8,14 @@ use crate::table::{Cell, Row, Table};
 use eulerscope_types::{Comparison, PairChange, Paired, Trend, counted, mean};
 use std::sync::Arc;
 
+/// From back to front.
+pub(crate) const TREND_LOOKS: [(Trend, Ink, Glyph); 4] = [
+    (Trend::Untestable, Ink::Chance, Glyph::Cross),
+    (Trend::NotCertified, Ink::Muted, Glyph::Ring),
+    (Trend::Increased, Ink::Other, Glyph::Cross),
+    (Trend::Decreased, Ink::Accent, Glyph::Dot),
+];
+
 pub const CAVEATS: [&str; 4] = [
     "A verdict rests on the quotient. The overlap mass follows the clouds' shape too, and moves even under shuffled \
      labels, so its fall is not disentangling.",
@@ -123,12 +131,7 @@ impl Step {
         let placed = || self.comparison.tests.iter().filter_map(move |test| Some((test, place(test)?)));
         let disputed = placed().filter(|(test, _)| test.disagrees).map(|(_, at)| at);
         let mut marks = Vec::from_iter(points("they disagree", Ink::Text, Glyph::Halo, disputed));
-        for (trend, ink, glyph) in [
-            (Trend::Untestable, Ink::Chance, Glyph::Cross),
-            (Trend::NotCertified, Ink::Muted, Glyph::Ring),
-            (Trend::Increased, Ink::Other, Glyph::Cross),
-            (Trend::Decreased, Ink::Accent, Glyph::Dot),
-        ] {
+        for (trend, ink, glyph) in TREND_LOOKS {
             let places = placed().filter(|(test, _)| test.quotient.verdict == trend).map(|(_, at)| at);
             marks.extend(points(&trend.to_string(), ink, glyph, places));
         }

@@ -38,16 +38,6 @@ pub struct StudyState {
     pub predictor: Option<String>,
 }
 
-impl StudyState {
-    /// Names the first value that is out of range.
-    pub fn check(&self) -> Result<(), String> {
-        let StudyScope { columns, layers, classes, .. } = &self.scope;
-        within("number of columns with a role", columns.len(), 0..=MAX_COLUMNS)?;
-        within("number of layers", layers.len(), 0..=MAX_LAYERS)?;
-        classes.iter().try_for_each(|classes| within("number of classes", classes.len(), 2..=MAX_CLASSES))
-    }
-}
-
 /// What is measured, and how the table is read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -63,6 +53,16 @@ pub struct StudyScope {
 impl Default for StudyScope {
     fn default() -> Self {
         Self { columns: Vec::new(), layers: Vec::new(), classes: None, mixup: true }
+    }
+}
+
+impl StudyScope {
+    /// Names the first value that is out of range.
+    pub fn check(&self) -> Result<(), String> {
+        let Self { columns, layers, classes, .. } = self;
+        within("number of columns with a role", columns.len(), 0..=MAX_COLUMNS)?;
+        within("number of layers", layers.len(), 0..=MAX_LAYERS)?;
+        classes.iter().try_for_each(|classes| within("number of classes", classes.len(), 2..=MAX_CLASSES))
     }
 }
 
@@ -91,12 +91,11 @@ pub struct Roster {
     pub files_without_row: Vec<String>,
 }
 
-/// Serialized beside its settings, this is the JSON of `eulerscope study`.
+/// Serialized, this is the JSON of `eulerscope study`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StudyReport {
     pub roster: Roster,
     /// Those at which the models were measured. Saved results bring their own.
-    #[serde(rename = "measured_with")]
     pub settings: Settings,
     pub classes: Vec<String>,
     /// Those that all the models have.

@@ -13,13 +13,14 @@ pub enum Tab {
     Training,
     Triples,
     Controller,
+    Models,
     Lab,
     Learn,
 }
 
 impl Tab {
-    pub const ALL: [Self; 7] =
-        [Self::Pairs, Self::Depth, Self::Training, Self::Triples, Self::Controller, Self::Lab, Self::Learn];
+    pub const ALL: [Self; 8] =
+        [Self::Pairs, Self::Depth, Self::Training, Self::Triples, Self::Controller, Self::Models, Self::Lab, Self::Learn];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -28,14 +29,15 @@ impl Tab {
             Self::Training => "Training",
             Self::Triples => "Triples",
             Self::Controller => "Controller",
+            Self::Models => "Models",
             Self::Lab => "Lab",
             Self::Learn => "Learn",
         }
     }
 
-    /// Whether it shows the loaded data. The others make their own.
+    /// Whether it shows the loaded data. The others have their own.
     pub fn shows_data(self) -> bool {
-        !matches!(self, Self::Lab | Self::Learn)
+        !matches!(self, Self::Models | Self::Lab | Self::Learn)
     }
 
     /// Whether it shows the tests of one layer, as a `Family`.

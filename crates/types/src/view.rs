@@ -1,17 +1,18 @@
 //! Where a user stands in the page. Links and saved results hold it, so a field keeps its name and its default.
 
-use crate::{ControllerState, LabState, LearnState, Settings, Tab};
+use crate::{ControllerState, LabState, LearnState, Settings, StudyState, Tab};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
     pub tab: Tab,
-    /// Of Pairs, Depth and Training.
+    /// Of Pairs, Depth, Training and Models.
     pub settings: Settings,
     pub triple_settings: Settings,
     pub selection: Selection,
     pub controller: ControllerState,
+    pub study: StudyState,
     pub lab: LabState,
     pub learn: LearnState,
 }
@@ -40,6 +41,7 @@ impl Default for View {
             triple_settings: Settings::for_triples(),
             selection: Selection::default(),
             controller: ControllerState::default(),
+            study: StudyState::default(),
             lab: LabState::default(),
             learn: LearnState::default(),
         }
@@ -47,16 +49,17 @@ impl Default for View {
 }
 
 impl View {
-    /// Whether what it shows depends on the loaded files.
+    /// Whether what it shows depends on files.
     pub fn needs_data(&self) -> bool {
-        self.tab.shows_data() || self.tab == Tab::Lab && self.lab.uses_loaded_data()
+        self.tab.shows_data() || self.tab == Tab::Models || self.tab == Tab::Lab && self.lab.uses_loaded_data()
     }
 
     /// Whether the two differ only in what is singled out among the same results.
     pub fn has_the_tasks_of(&self, other: &Self) -> bool {
         let bare = |view: &Self| {
             let Selection { layer, classes, checkpoint, .. } = view.selection.clone();
-            Self { selection: Selection { layer, classes, checkpoint, ..Selection::default() }, ..view.clone() }
+            let study = StudyState { scope: view.study.scope.clone(), ..StudyState::default() };
+            Self { selection: Selection { layer, classes, checkpoint, ..Selection::default() }, study, ..view.clone() }
         };
         bare(self) == bare(other)
     }
@@ -67,6 +70,7 @@ impl View {
         self.triple_settings.check()?;
         Settings { relabelings: self.selection.spectrum_relabelings.unwrap_or(0), ..Settings::default() }.check()?;
         self.controller.check()?;
+        self.study.scope.check()?;
         self.lab.check()?;
         self.learn.check()
     }

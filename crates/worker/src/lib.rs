@@ -3,7 +3,7 @@
 mod source;
 mod watch;
 
-use eulerscope_analysis::{Error, fingerprints, lab::Lab, learn, saved::Desk};
+use eulerscope_analysis::{Error, fingerprints, lab::Lab, learn, saved::Desk, study::Studies};
 use eulerscope_types::{Dataset, Job, Reply, Task};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -17,6 +17,7 @@ thread_local! {
     /// The last data set that opened. Its desk holds the finished tests.
     static OPEN: RefCell<Option<(Dataset, Desk)>> = const { RefCell::new(None) };
     static LAB: RefCell<Lab> = RefCell::default();
+    static STUDIES: RefCell<Studies> = RefCell::default();
 }
 
 #[wasm_bindgen(raw_module = "./crashes.js")]
@@ -49,6 +50,10 @@ fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Desk)>, watch:
         Task::Fingerprints => return fingerprints(&inputs, watch).map(Reply::Fingerprints),
         Task::Learn(task) => return learn::answer(task, watch),
         Task::Lab(task) => return LAB.with_borrow_mut(|lab| lab.answer(task, &inputs, &job.dataset.choices, watch)),
+        Task::Study(task) => {
+            let report = STUDIES.with_borrow_mut(|studies| studies.answer(task, (&inputs, &job.dataset.files), watch))?;
+            return Ok(Reply::Study(report.into()));
+        }
         _ => {}
     }
     let desk = match open {

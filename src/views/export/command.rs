@@ -53,12 +53,15 @@ fn toy_button(app: App) -> Option<AnyView> {
 
 pub fn button(app: App) -> AnyView {
     let text = move || {
+        if app.shows_models() {
+            return app.study_command().unwrap_or_default();
+        }
         app.data_of_view(|data| {
             lines(app).iter().map(|line| line.text(&data.reading, data.choices())).collect::<Vec<_>>().join("\n")
         })
     };
     let body = move |_| {
-        let hint = app.has_data().then_some(" Files are named from the folder where you took them, so run it there.");
+        let hint = (app.has_data() || app.shows_models()).then_some(" Files are named from the folder where you took them, so run it there.");
         view! {
             <p>"This gives the numbers of the view in a POSIX shell." {hint}</p>
             {copyable("Command", Signal::derive(text))}
@@ -67,5 +70,5 @@ pub fn button(app: App) -> AnyView {
         }
         .into_any()
     };
-    dialog(("Command line", "The command line"), Memo::new(move |_| !lines(app).is_empty()).into(), body)
+    dialog(("Command line", "The command line"), Memo::new(move |_| !text().is_empty()).into(), body)
 }

@@ -6,6 +6,8 @@ mod files;
 mod order;
 mod settings;
 
+pub use settings::SettingsForm;
+
 use super::{controls::folded, welcome::Samples};
 use crate::state::App;
 use eulerscope_types::{Tab, counted};

@@ -66,7 +66,7 @@ const ADJUSTMENTS: [(Adjustment, &str); 2] = [(Adjustment::Bh, "BH"), (Adjustmen
 
 fn main_settings(tab: Tab) -> Vec<Typed> {
     match tab {
-        Tab::Depth => vec![POINTS, DIMS, RELABELINGS, FOLDS, FOLD_RELABELINGS],
+        Tab::Depth | Tab::Models => vec![POINTS, DIMS, RELABELINGS, FOLDS, FOLD_RELABELINGS],
         Tab::Training => vec![POINTS, DIMS, FOLDS, FOLD_RELABELINGS],
         _ => vec![POINTS, DIMS, RELABELINGS],
     }

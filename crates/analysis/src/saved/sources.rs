@@ -3,7 +3,7 @@
 use crate::survey::skips_bad_rows;
 use crate::{Error, Input, Session, Watch, fingerprints};
 use eulerscope_files::PASSED_OVER;
-use eulerscope_types::{Analysis, ArrayInfo, Fingerprint, SourceFile, SourceState, base_name};
+use eulerscope_types::{Analysis, ArrayInfo, Fingerprint, SourceFile, SourceState, find_sources};
 use itertools::Itertools;
 
 impl Session {
@@ -20,24 +20,13 @@ impl Session {
 /// Finds each source among `inputs` by its contents. Only files of the right size are read.
 pub fn matched(analysis: &Analysis, inputs: &[Input], watch: &dyn Watch) -> Result<Vec<SourceFile>, Error> {
     let has_a_size = |input: &&Input| analysis.reading.files.iter().any(|file| file.bytes == input.source.size());
-    let found = fingerprints(&inputs.iter().filter(has_a_size).cloned().collect::<Vec<_>>(), watch)?;
-    let is_a_source = |name: &String| {
-        found
-            .iter()
-            .any(|file| file.name == *name && analysis.sources.iter().any(|source| source.sha256 == file.sha256))
+    let mut found = fingerprints(&inputs.iter().filter(has_a_size).cloned().collect::<Vec<_>>(), watch)?;
+    let unread = |input: &Input| Fingerprint { name: input.name.clone(), sha256: String::new() };
+    found.extend(inputs.iter().filter(|input| !has_a_size(input)).map(unread));
+    let source = |(Fingerprint { name, sha256 }, (state, place)): (Fingerprint, (_, Option<usize>))| {
+        SourceFile { name, sha256, state, given: place.map(|place| found[place].name.clone()) }
     };
-    let look_for = |Fingerprint { name, sha256 }: &Fingerprint| {
-        let is_namesake = |other: &String| base_name(other) == base_name(name);
-        let twins = found.iter().filter(|file| file.sha256 == *sha256).map(|file| &file.name);
-        let namesake = inputs.iter().map(|input| &input.name).find(|other| is_namesake(other) && !is_a_source(other));
-        let (state, given) = match (twins.max_by_key(|twin| (*twin == name, is_namesake(twin))), namesake) {
-            (Some(twin), _) => (SourceState::Matches, Some(twin.clone())),
-            (None, Some(namesake)) => (SourceState::Differs, Some(namesake.clone())),
-            (None, None) => (SourceState::Missing, None),
-        };
-        SourceFile { name: name.clone(), sha256: sha256.clone(), state, given }
-    };
-    Ok(analysis.sources.iter().map(look_for).collect())
+    Ok(analysis.sources.iter().cloned().zip(find_sources(&analysis.sources, &found)).map(source).collect())
 }
 
 /// The sources under the names that they had, on which the names of layers depend. None unless all match.

@@ -6,3 +6,4 @@ mod mixup;
 mod references;
 mod sets;
 mod support;
+mod study;

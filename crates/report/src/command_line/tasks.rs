@@ -1,6 +1,6 @@
 //! The lines for each kind of task.
 
-use super::{Input, Line};
+use super::Line;
 use eulerscope_types::{CompareRequest, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, Task};
 
 /// One line, or one for each step of a free comparison. None where the command has no such task.
@@ -78,7 +78,7 @@ fn compare(CompareRequest { steps, classes, settings }: &CompareRequest, reading
         let sides = file_of(before).zip(file_of(after)).map(<[String; 2]>::from);
         match sides.filter(|sides| reading.files.iter().all(|file| sides.contains(&file.name))) {
             Some(sides) => {
-                let line = Line { input: Input::Sides(sides), ..Line::new("compare") };
+                let line = Line::on_paths("compare", sides.into());
                 paired(line.option("layer", before).option("after-layer", after))
             }
             // `compare` takes two files, and the others can change the names and the rows. `depth` has the same test.

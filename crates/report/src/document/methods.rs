@@ -36,7 +36,10 @@ const NULL_FLOOR: &str = "The null floor is the median dominance ratio of two nu
 pub fn blocks(analysis: &Analysis, paragraphs: &[String]) -> Vec<Block> {
     let is_of_tests =
         |section: &Section| !matches!(section, Section::Controller { .. } | Section::Mixup { .. } | Section::Lab(_));
-    let has_tests = analysis.sections.iter().any(is_of_tests);
+    of_paragraphs(analysis.sections.iter().any(is_of_tests), paragraphs)
+}
+
+pub fn of_paragraphs(has_tests: bool, paragraphs: &[String]) -> Vec<Block> {
     let mut said = Vec::from_iter(has_tests.then_some(PROFILE));
     for paragraph in paragraphs.iter().flat_map(|text| text.lines()) {
         if !said.contains(&paragraph) {

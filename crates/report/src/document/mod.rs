@@ -6,8 +6,10 @@ mod data;
 mod families;
 mod markup;
 mod methods;
+mod study;
 
 pub use blocks::{Block, Chapter};
+pub use study::study_html;
 
 use crate::export::escaped;
 use crate::sentences::{headline, shortened};
@@ -34,22 +36,26 @@ pub fn html(analysis: &Analysis) -> Result<String, String> {
             chapters.push((title.into(), String::new(), typesetter.set(&blocks)?));
         }
     }
+    Ok(page(&subject(analysis), chapters))
+}
 
+/// A chapter is its title, its finding and its HTML.
+fn page(subject: &str, chapters: Vec<(String, String, String)>) -> String {
     let (mut contents, mut body) = (String::new(), String::new());
     for (number, (title, finding, blocks)) in (1..).zip(chapters) {
         contents += &format!("<li><a href=\"#part-{number}\">{}</a> {}</li>\n", escaped(&title), escaped(&finding));
         let (title, finding) = (element("h2", "", &format!("{number}. {title}")), element("p", "finding", &finding));
         body += &format!("<section id=\"part-{number}\">\n{title}{finding}{blocks}</section>\n");
     }
-    let (subject, version) = (escaped(&subject(analysis)), env!("CARGO_PKG_VERSION"));
-    Ok(format!(
+    let (subject, version) = (escaped(subject), env!("CARGO_PKG_VERSION"));
+    format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{subject}: Eulerscope report</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n\
          <header><p class=\"hint\">Report by Eulerscope {version}</p><h1>{subject}</h1></header>\n\
          <nav aria-label=\"Contents\"><ol>\n{contents}</ol></nav>\n<main>\n{body}</main>\n</body>\n</html>\n"
-    ))
+    )
 }
 
 /// What the analysis is of, in a few words.

@@ -6,6 +6,7 @@ mod course;
 mod run;
 
 pub use chapter::{chapter, command};
+pub(crate) use course::close_axis;
 pub use run::{history, twin};
 
 use crate::numbers::grouped;

@@ -1,0 +1,111 @@
+//! The few numbers that a study keeps of a model's saved result.
+
+use super::features::{self, Values};
+use crate::Error;
+use crate::saved::Saved;
+use eulerscope_types::{
+    Analysis, Comparison, Depth, LayerInfo, LayerReport, Section, SeriesRequest, Settings, StudyRequest, StudyScope, Test, FOLD_SIZES,
+};
+
+#[derive(Clone)]
+pub struct Measures {
+    pub(super) settings: Settings,
+    pub(super) classes: Vec<String>,
+    /// There is at least one.
+    pub(super) layers: Vec<Layer>,
+}
+
+#[derive(Clone)]
+pub struct Layer {
+    /// Within its checkpoint.
+    pub name: String,
+    pub pairs: Vec<Pair>,
+    pub features: Values,
+}
+
+#[derive(Clone)]
+pub struct Pair {
+    pub quotient: Option<f64>,
+    pub scale_free: Option<f64>,
+    /// S in each fold. Empty where the folds cannot be tested.
+    pub folds: Vec<f64>,
+}
+
+/// Without what only turns p-values into verdicts.
+pub fn measuring(settings: &Settings) -> Settings {
+    let Settings { fdr, adjustment, .. } = Settings::default();
+    Settings { fdr, adjustment, ..settings.clone() }
+}
+
+pub fn is_wanted(layer: &LayerInfo, scope: &StudyScope) -> bool {
+    scope.layers.is_empty() || scope.layers.iter().any(|name| *name == layer.name || name == layer.short_name())
+}
+
+/// Its last analysis of depth at these settings, or else at any.
+pub fn depth_of<'a>(analysis: &'a Analysis, settings: &Settings) -> Result<(&'a SeriesRequest, &'a Depth), Error> {
+    let all = analysis.sections.iter().filter_map(|section| match section {
+        Section::Depth { request, depth } => Some((request, depth)),
+        _ => None,
+    });
+    all.max_by_key(|(request, _)| measuring(&request.settings) == measuring(settings)).ok_or(Error::Refused(
+        "A saved result needs an analysis of depth, which holds the folds and the baselines.".into(),
+    ))
+}
+
+impl Measures {
+    pub fn of(Saved { analysis, .. }: &Saved, StudyRequest { scope, settings }: &StudyRequest) -> Result<Self, Error> {
+        let (series, depth) = depth_of(analysis, settings)?;
+        let is_alike = |section: &&Section| {
+            section.task().is_some_and(|task| task.terms() == Some((&series.classes, &series.settings)))
+        };
+        let (mut steps, mut mixups): (Vec<&Comparison>, _) = (depth.steps.iter().collect(), Vec::new());
+        for section in analysis.sections.iter().filter(is_alike) {
+            match section {
+                Section::Compare { comparisons, .. } => steps.extend(comparisons),
+                Section::Mixup { report, .. } if scope.mixup => mixups.push(report),
+                _ => {}
+            }
+        }
+        let mut layers = Vec::new();
+        for report in &depth.layers {
+            let info = analysis.reading.layers.iter().find(|layer| layer.name == report.name);
+            let Some(name) = info.filter(|layer| is_wanted(layer, scope)).map(LayerInfo::short_name) else { continue };
+            if let Some(error) = &report.error {
+                return Err(Error::Refused(format!("{name}: {error}")));
+            }
+            let features = features::of_layer(report, mixups.iter().copied().find(|mixup| mixup.name == report.name));
+            layers.push(Layer { name: name.into(), pairs: pairs(report, &steps), features });
+        }
+        if layers.is_empty() {
+            return Err(Error::Refused("The saved result has no such layer.".into()));
+        }
+        Ok(Self { settings: measuring(&series.settings), classes: depth.layers[0].classes.clone(), layers })
+    }
+
+    /// A model that cannot be measured is left out of a study. Only a cancellation stays an error.
+    pub fn or_cause(outcome: Result<Self, Error>) -> Result<Result<Self, String>, Error> {
+        match outcome {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            outcome => Ok(outcome.map_err(|cause| cause.to_string())),
+        }
+    }
+
+    pub(super) fn differs_from(&self, other: &Self) -> Option<&'static str> {
+        let classes = (self.classes != other.classes).then_some("The other models have other classes.");
+        classes.or((self.settings != other.settings).then_some("The other models were measured at other settings."))
+    }
+}
+
+fn pairs(report: &LayerReport, steps: &[&Comparison]) -> Vec<Pair> {
+    let step = steps.iter().find(|step| step.error.is_none() && [&step.before, &step.after].contains(&&report.name));
+    let folds = |place: usize| {
+        let change = step?.tests.get(place).filter(|change| change.fold_size >= *FOLD_SIZES.start())?;
+        Some(if step?.before == report.name { &change.scale_free.before } else { &change.scale_free.after }.clone())
+    };
+    let pair = |(place, test): (usize, &Test)| Pair {
+        quotient: test.quotient,
+        scale_free: test.scale_free_mass,
+        folds: folds(place).unwrap_or_default(),
+    };
+    report.tests.iter().enumerate().map(pair).collect()
+}

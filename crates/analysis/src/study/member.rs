@@ -1,0 +1,111 @@
+//! From one model's files to its saved result.
+
+use crate::saved::{Desk, Saved, SectionClouds, showing};
+use crate::watch::Parts;
+use crate::{Error, Input, Session, Watch, fingerprints};
+use eulerscope_types::{
+    Choice, CompareRequest, Reading, Reply, Section, SeriesRequest, StudyRequest, Task, View,
+};
+use itertools::Itertools;
+
+/// A row of the table, with a dump, a saved result or both.
+pub struct Member {
+    pub name: String,
+    /// In the table, from 0.
+    pub row: usize,
+    pub saved: Option<Input>,
+    pub(super) cells: Vec<String>,
+    pub(super) dump: Vec<Input>,
+    pub(super) labels: Option<Input>,
+    /// Of all these files, among those that were given.
+    pub(super) places: Vec<usize>,
+}
+
+/// How a dump becomes a saved result.
+pub struct Recipe<'a> {
+    pub request: &'a StudyRequest,
+    pub choices: &'a [Choice],
+    /// Whether it holds the projected clouds, from which it can be verified.
+    pub clouds: bool,
+}
+
+impl Member {
+    /// The saved result, and whether it was made now. One that came with the dump stands if it is of the same files
+    /// and settings.
+    pub fn result(&self, recipe: &Recipe, watch: &dyn Watch) -> Result<(Saved, bool), Error> {
+        if let Some(input) = self.saved.as_ref().filter(|_| self.dump.is_empty()) {
+            return Ok((with_mixup(input, recipe.request, watch)?, false));
+        }
+        let inputs: Vec<Input> = self.dump.iter().chain(&self.labels).cloned().collect();
+        let labels = self.labels.iter().map(|labels| Choice::LabelsFile(labels.name.clone()));
+        let choices: Vec<Choice> = labels.chain(recipe.choices.iter().cloned()).collect();
+        let mut session = Session::open(&inputs, &choices, watch)?;
+        let (reading, mut saved) = (session.reading(), Saved::default());
+        let tasks = tasks(reading, recipe.request)?;
+        let is_read = |input: &&Input| reading.files.iter().any(|file| file.name == input.name);
+        saved.analysis = session.analysis(fingerprints(&Vec::from_iter(inputs.iter().filter(is_read).cloned()), watch)?);
+        let is_finished = |Saved { analysis, clouds }: &Saved| {
+            let held: Vec<Task> = analysis.sections.iter().filter_map(Section::task).collect();
+            (&analysis.sources, &analysis.choices) == (&saved.analysis.sources, &choices)
+                && tasks.iter().all(|task| held.contains(task))
+                && !(recipe.clouds && clouds.iter().all(SectionClouds::is_empty))
+        };
+        if let Some(earlier) = self.saved.as_ref().and_then(|input| Saved::read(input).ok()).filter(is_finished) {
+            return Ok((earlier, false));
+        }
+        let cost = |task: &Task| if let Task::Depth(request) = task { 2.0 * request.layers.len() as f64 } else { 1.0 };
+        let parts = Parts::new(watch, tasks.iter().map(cost).sum());
+        for task in &tasks {
+            let section = session.section(task, &parts.next(cost(task)))?;
+            let clouds = if recipe.clouds { session.clouds(&section, &parts.next(0.0))? } else { SectionClouds::default() };
+            if matches!(section, Section::Depth { .. }) {
+                saved.analysis.view = showing(&section, session.reading(), &View::default());
+            }
+            saved.add(section, clouds);
+        }
+        Ok((saved, true))
+    }
+}
+
+/// What a study needs of a dump, in its last checkpoint.
+fn tasks(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> Result<Vec<Task>, Error> {
+    let checkpoint = reading.layers.iter().rev().find_map(|layer| layer.checkpoint.as_ref());
+    let latest = || reading.layers.iter().filter(|layer| layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint);
+    let wanted = latest().filter(|layer| super::measures::is_wanted(layer, scope));
+    let layers: Vec<String> = wanted.map(|layer| layer.name.clone()).collect();
+    if layers.is_empty() {
+        return Err(Error::Refused(match (reading.questions.first(), latest().map(|layer| layer.short_name()).join(", ")) {
+            (Some(question), _) => question.text.clone(),
+            (None, names) if names.is_empty() => "There is no layer.".into(),
+            (None, names) => format!("There is no such layer. The layers are {names}."),
+        }));
+    }
+    let request = SeriesRequest { layers, classes: scope.classes.clone(), settings: settings.clone() };
+    // Folds are kept with a step, and a lone layer has none but to itself.
+    let folds = request.layers.iter().exactly_one().ok().map(|only| {
+        let SeriesRequest { classes, settings, .. } = request.clone();
+        Task::Compare(CompareRequest { steps: vec![[only.clone(), only.clone()]], classes, settings })
+    });
+    let mixup = request.layers.iter().filter(|_| scope.mixup).map(|layer| Task::Mixup(request.of(layer)));
+    // Mixup takes fewer points than the others, so it comes first, and refuses at once.
+    Ok(mixup.chain([Task::Depth(request.clone())]).chain(folds).collect())
+}
+
+/// A saved result, with the barcodes that it lacks worked out from its clouds, where it has those.
+fn with_mixup(input: &Input, request: &StudyRequest, watch: &dyn Watch) -> Result<Saved, Error> {
+    let mut saved = Saved::read(input)?;
+    let (series, _) = super::measures::depth_of(&saved.analysis, &request.settings)?;
+    let is_held = |task: &Task| saved.analysis.sections.iter().any(|section| section.task().as_ref() == Some(task));
+    let lacking = series.layers.iter().map(|layer| series.of(layer)).filter(|one| !is_held(&Task::Mixup(one.clone())));
+    let lacking: Vec<_> = lacking.collect();
+    if !request.scope.mixup || lacking.is_empty() || saved.clouds.iter().all(SectionClouds::is_empty) {
+        return Ok(saved);
+    }
+    let (mut desk, parts) = (Desk::of_saved(input, &[], watch)?, Parts::new(watch, lacking.len() as f64));
+    for request in lacking {
+        if let Reply::Mixup(report) = desk.answer(&Task::Mixup(request.clone()), &parts.next(1.0))? {
+            saved.add(Section::Mixup { request, report }, SectionClouds::default());
+        }
+    }
+    Ok(saved)
+}

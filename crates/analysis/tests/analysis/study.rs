@@ -1,0 +1,175 @@
+use crate::support::{Quiet, noise, npy};
+use eulerscope_analysis::study::{Measures, ModelTable, Recipe, Sweep};
+use eulerscope_analysis::{Error, Input};
+use eulerscope_core::random::Stream;
+use eulerscope_types::ColumnRole::{self, Factor, File, Ignored, Score, Seed};
+use eulerscope_types::{FeatureFamily, Roster, Settings, StudyReport, StudyRequest, StudyScope, Trend};
+use std::sync::{Arc, LazyLock};
+
+const CLASSES: usize = 4;
+const ROWS: usize = 40 * CLASSES;
+const MODELS: usize = 24;
+
+fn text(name: &str, text: &str) -> Input {
+    Input { name: name.into(), source: Arc::new(text.as_bytes().to_vec()) }
+}
+
+fn request() -> StudyRequest {
+    let settings = Settings { points: 20, dims: 2, relabelings: 19, folds: 2, fold_relabelings: 1, ..Settings::default() };
+    StudyRequest { scope: StudyScope::default(), settings }
+}
+
+/// Only the second layer of an odd model moves the first class away, and by more on a later seed.
+fn dump(model: usize) -> [Input; 2] {
+    let mut stream = Stream::new(model as u32, "model", &[]);
+    [("early", 0.0), ("late", gap(model))].map(|(layer, gap)| {
+        let mut rows = noise(ROWS, 3, &mut stream);
+        rows.iter_mut().step_by(CLASSES).for_each(|row| row[0] += gap);
+        npy(&format!("m{model}/{layer}"), &[ROWS, 3], rows.concat())
+    })
+}
+
+fn gap(model: usize) -> f64 {
+    (model % 2) as f64 * (0.3 + 0.01 * model as f64)
+}
+
+/// Row r has the design of number r, and names the model `order[r]`.
+fn table(order: &[usize]) -> Input {
+    let row = |(row, &model): (usize, &usize)| {
+        format!("m{model},{},{},{},{}\n", ["off", "on"][row % 2], [64, 128][row / 2 % 2], row / 4, gap(model))
+    };
+    text("models.csv", &format!("run,planted,idle,seed,score\n{}", String::from_iter(order.iter().enumerate().map(row))))
+}
+
+fn gather(inputs: &[Input], roles: &[(String, ColumnRole)]) -> Result<Sweep, Error> {
+    Sweep::gather(ModelTable::among(inputs, inputs, roles)?, inputs, None)
+}
+
+fn sweep_of(order: &[usize]) -> Sweep {
+    let labels = npy("labels", &[ROWS], (0..ROWS).map(|row| (row % CLASSES) as f64));
+    static DUMPS: LazyLock<Vec<Input>> = LazyLock::new(|| (0..MODELS).flat_map(dump).collect());
+    gather(&[&[table(order), labels], &DUMPS[..]].concat(), &[]).unwrap()
+}
+
+fn measure(sweep: &Sweep, request: &StudyRequest) -> Vec<Result<Measures, String>> {
+    let recipe = Recipe { request, choices: &[], clouds: false };
+    let outcomes = sweep.members.iter().map(|member| Measures::of(&member.result(&recipe, &Quiet)?.0, request));
+    outcomes.map(|outcome| Measures::or_cause(outcome).unwrap()).collect()
+}
+
+static MEASURED: LazyLock<Vec<Result<Measures, String>>> =
+    LazyLock::new(|| measure(&sweep_of(&Vec::from_iter(0..MODELS)), &request()));
+
+fn study(order: &[usize], with_scores: bool) -> StudyReport {
+    let (mut sweep, measured) = (sweep_of(order), Vec::from_iter(order.iter().map(|&model| MEASURED[model].clone())));
+    sweep.roster.columns.iter_mut().filter(|column| column.1 == Score && !with_scores).for_each(|column| column.1 = Ignored);
+    sweep.compare(&measured, &request(), &Quiet).unwrap()
+}
+
+#[test]
+fn a_planted_effect_is_found_in_its_factor_its_layer_and_its_pairs() {
+    let report = study(&Vec::from_iter(0..MODELS), true);
+    assert_eq!(report.layers, ["early", "late"]);
+    let [planted, idle] = &report.contrasts[..] else { panic!("{:?}", report.notes) };
+    assert_eq!([planted.name(), idle.name()], ["planted: off → on", "idle: 64 → 128"]);
+    let number = |name: &String| name[1..].parse::<usize>().unwrap();
+    assert!(planted.matches.iter().all(|[off, on]| number(off) % 2 == 0 && number(on) == number(off) + 1));
+    assert_eq!((planted.matches.len(), planted.least_p, planted.least_together), (12, 2.0 / 4096.0, Some(1)));
+    for pair in &planted.layers[1].pairs {
+        assert_eq!(pair.quotient.verdict == Trend::Decreased, pair.classes[0] == "0", "{pair:?}");
+    }
+    for layer in idle.layers.iter().chain(&planted.layers[..1]) {
+        assert_eq!(layer.count(Trend::NotCertified), 6, "{layer:?}");
+    }
+    assert!((planted.scores[0].1.difference.unwrap() - 0.42).abs() < 1e-12);
+    assert!(planted.layers[1].matches.iter().all(|change| change.mass_tested == 6));
+
+    let fits = &report.predictions[0].fits;
+    let counts = Vec::from_iter(fits.iter().map(|fit| (fit.name(), fit.features)));
+    let names = ["baselines", "quotient", "raw", "mixup", "baselines + quotient", "baselines + raw", "baselines + mixup"];
+    assert_eq!(counts, Vec::from_iter(names.map(String::from).into_iter().zip([6, 7, 6, 8, 13, 12, 14])));
+    assert!(fits.iter().filter(|fit| fit.family == FeatureFamily::Quotient).all(|fit| fit.r2 > 0.7), "{fits:?}");
+}
+
+#[test]
+fn shuffled_factors_give_the_nominal_error_rate() {
+    let (mut order, mut stream) = (Vec::from_iter(0..MODELS), Stream::new(0, "shuffled factors", &[]));
+    let (mut p_values, mut families) = (Vec::new(), Vec::new());
+    for _ in 0..500 {
+        stream.shuffle(&mut order);
+        for layer in study(&order, false).contrasts.iter().flat_map(|contrast| &contrast.layers) {
+            p_values.extend(layer.pairs.iter().map(|pair| pair.quotient.p.unwrap()));
+            families.push(layer.count(Trend::NotCertified) < layer.pairs.len());
+        }
+    }
+    for (level, margin) in [(0.01, 0.005), (0.05, 0.012), (0.1, 0.018)] {
+        let rate = p_values.iter().filter(|&&p| p <= level).count() as f64 / p_values.len() as f64;
+        assert!((rate - level).abs() < margin, "{rate} at {level}");
+    }
+    let rate = families.iter().filter(|&&has_errors| has_errors).count() as f64 / families.len() as f64;
+    assert!((0.02..0.062).contains(&rate), "{rate} of the families have a false certificate");
+}
+
+#[test]
+fn too_few_matches_pass_nothing_and_say_so() {
+    let report = study(&Vec::from_iter(0..10), true);
+    let planted = &report.contrasts[0];
+    assert_eq!((planted.matches.len(), planted.least_p, planted.least_together), (5, 0.0625, None));
+    assert_eq!(planted.layers[1].count(Trend::NotCertified), 6);
+    assert!(study(&[0, 1, 2], true).notes.iter().any(|note| note.contains("needs 6 models that have it, not 3")));
+}
+
+#[test]
+fn a_model_that_is_broken_or_measured_otherwise_is_named_and_left_out() {
+    let sweep = sweep_of(&[0, 1, 2, 3]);
+    let other = StudyRequest { settings: Settings { dims: 1, ..request().settings }, ..request() };
+    let measured = [measure(&sweep_of(&[0]), &other).remove(0), Err("It is empty.".into()), MEASURED[2].clone(), MEASURED[3].clone()];
+    let report = sweep.compare(&measured, &request(), &Quiet).unwrap();
+    assert_eq!(report.contrasts[0].matches, [["m2", "m3"]]);
+    assert_eq!(report.notes[..2], ["Left out: m0. The other models were measured at other settings.", "Left out: m1. It is empty."]);
+}
+
+#[test]
+fn lone_layers_of_different_names_are_compared_as_the_last() {
+    let rows = |model: usize| Input { name: format!("net{model}.npy"), ..dump(model)[1].clone() };
+    let labels = npy("labels", &[ROWS], (0..ROWS).map(|row| (row % CLASSES) as f64));
+    let sweep = gather(&[rows(0), rows(1), labels, text("runs.tsv", "path\tkind\nnet0.npy\ta\nnet1.npy\tb\n")], &[]).unwrap();
+    let report = sweep.compare(&measure(&sweep, &request()), &request(), &Quiet).unwrap();
+    assert_eq!(report.layers, ["last layer"]);
+    assert_eq!(report.contrasts[0].layers[0].matches[0].mass_tested, 6);
+}
+
+fn roster(table: &str, files: &[&str], roles: &[(&str, ColumnRole)]) -> Result<Roster, Error> {
+    let inputs = Vec::from_iter(files.iter().map(|name| text(name, "1,2\n3,4\n")).chain([text("sweep/runs.csv", table)]));
+    gather(&inputs, &Vec::from_iter(roles.iter().map(|&(name, role)| (name.into(), role)))).map(|sweep| sweep.roster)
+}
+
+#[test]
+fn rows_find_their_files_and_the_rest_are_named() {
+    let table = "file,seed\ndumps/a.npz,0\nb,1\nlr0.1,2\n/far/away/c.pt,3\nnested/d.npz,4\nlost.npz,5\n,6\n";
+    let files = ["sweep/dumps/a.npz", "old/a.npz", "b.csv", "lr0.1/fc.npy", "c.pt", "out/nested_d.eulerscope", "sweep/.DS_Store"];
+    let found = roster(table, &files, &[]).unwrap();
+    assert_eq!(found.models, ["dumps/a.npz", "b", "lr0.1", "/far/away/c.pt", "nested/d.npz"]);
+    assert_eq!((found.rows_without_file, found.files_without_row), (vec!["lost.npz".into(), "row 7".into()], vec!["old/a.npz".into()]));
+}
+
+#[test]
+fn a_file_that_could_be_either_of_two_rows_is_refused() {
+    let refusal = |table, files: &[&str]| roster(table, files, &[]).unwrap_err().to_string();
+    assert!(refusal("file,seed\na/x.npz,0\nb/x.npz,1\n", &["x.npz"]).contains("or another row"));
+    assert!(refusal("file,seed\nx.npz,0\ny.npz,1\n", &["a/x.npz", "b/x.npz"]).contains("may be a/x or b/x"));
+    assert!(refusal("file,seed\nx.npz,0\nx.pt,1\n", &["x.npz"]).contains("name one model"));
+}
+
+#[test]
+fn columns_get_their_roles_from_their_names_and_values_or_from_the_user() {
+    let row = |row: usize| {
+        let (wide, late) = (row % 2, row / 2 % 2);
+        let (loss, margin) = (["ce", "mse"][late], 0.1 * row as f64);
+        format!("{row},m{row},id{row}x,{},{},{loss},10,{},0.9{wide},{margin}\n", 64 << wide, 5000 << wide, row / 4)
+    };
+    let table = format!(",run,id,width,params,loss,epochs,Random Seed,val/acc,margin\n{}", String::from_iter((0..8).map(row)));
+    let roles = |given| Vec::from_iter(roster(&table, &["m0.npz"], given).unwrap().columns.into_iter().map(|column| column.1));
+    assert_eq!(roles(&[]), [Ignored, File, Ignored, Factor, Ignored, Factor, Ignored, Seed, Score, Score]);
+    assert_eq!(roles(&[("width", Score)])[3..5], [Score, Factor]);
+}
