@@ -5,9 +5,7 @@ use crate::changes::{self, Change, Loaded};
 use crate::files::{self, Picked};
 use crate::link::{Awaited, Origin};
 use crate::state::{Activity, App};
-use eulerscope_types::{
-    Choice, Dataset, FileKey, LearnTask, MadeFile, Reply, Settings, Tab, Task, Toy, View, labels_left_out,
-};
+use eulerscope_types::{Choice, Dataset, FileKey, LearnTask, MadeFile, Reply, Settings, Tab, Task, Toy, View};
 use futures::future::{AbortHandle, Abortable};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
@@ -30,7 +28,9 @@ impl App {
 
     fn awaits_own_files(self) -> bool {
         let is_for_this_tab = |awaited: &Awaited| (awaited.link.view.tab == Tab::Models) == self.shows_models();
-        untrack(|| self.linking.awaited.read().as_ref().is_some_and(|one| is_for_this_tab(one) && one.lacks_own_files()))
+        untrack(|| {
+            self.linking.awaited.read().as_ref().is_some_and(|one| is_for_this_tab(one) && one.lacks_own_files())
+        })
     }
 
     /// Drops files that have yet to be listed or fetched.
@@ -215,14 +215,11 @@ impl App {
     }
 
     async fn apply_changes(self) -> Result<(), String> {
-        let open = async |dataset: Dataset| match self.open(dataset.clone()).await {
-            Err(cause) if self.tab.get_untracked() == Tab::Controller && dataset.choices.is_empty() => {
-                let unlabelled = self.open(Dataset { choices: vec![Choice::NoLabels], ..dataset }).await;
-                let mut loaded = unlabelled.map_err(|_| cause.clone())?;
-                loaded.reading.notes.push(labels_left_out(&cause));
-                Ok(loaded)
+        let open = async |mut dataset: Dataset| {
+            if self.tab.get_untracked() == Tab::Controller && dataset.choices.is_empty() {
+                dataset.choices.push(Choice::OptionalLabels);
             }
-            outcome => outcome,
+            self.open(dataset).await
         };
         let loaded = changes::apply(&self.loaded.get_untracked(), &self.changes.get_value(), &open).await?;
         self.adopt(loaded, None);

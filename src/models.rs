@@ -86,7 +86,10 @@ impl App {
         let (mut files, table) = (self.models.files.get_untracked(), self.models.roster.get_untracked().table);
         if !alone.models.is_empty() {
             files.clear();
-            view.study = StudyState { scope: StudyScope { mixup: view.study.scope.mixup, ..Default::default() }, ..Default::default() };
+            view.study = StudyState {
+                scope: StudyScope { mixup: view.study.scope.mixup, ..Default::default() },
+                ..Default::default()
+            };
         }
         let is_old_table = |key: &FileKey| alone.table.is_some() && Some(&key.name) == table.as_ref();
         files.retain(|key| !is_old_table(key) && dropped.iter().all(|new| new.name != key.name));

@@ -91,7 +91,9 @@ impl Origin {
 
     fn check(&self) -> Result<(), String> {
         match self {
-            Self::Sample(name) if !SAMPLES.iter().chain([&SWEEP]).any(|sample| sample.files.contains(&name.as_str())) => {
+            Self::Sample(name)
+                if !SAMPLES.iter().chain([&SWEEP]).any(|sample| sample.files.contains(&name.as_str())) =>
+            {
                 Err(format!("There is no sample “{name}”."))
             }
             Self::Toy(toy) => toy.check(),

@@ -3,7 +3,9 @@
 use super::{Link, Origin, Remark};
 use crate::files::{self, Picked};
 use crate::state::{Activity, App};
-use eulerscope_types::{Dataset, FileKey, Fingerprint, LabState, Selection, SourceState, Tab, View, base_name, find_sources};
+use eulerscope_types::{
+    Dataset, FileKey, Fingerprint, LabState, Selection, SourceState, Tab, View, base_name, find_sources,
+};
 use leptos::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,7 +140,9 @@ impl App {
         let Some(Awaited { link, found }) = self.linking.awaited.get_untracked() else { return Ok(()) };
         let dropped = self.engine.register(picked);
         let own = |(place, origin): (usize, &Origin)| match origin {
-            Origin::Own { name, sha256 } => Some((place, Fingerprint { name: name.clone(), sha256: sha256.clone().unwrap_or_default() })),
+            Origin::Own { name, sha256 } => {
+                Some((place, Fingerprint { name: name.clone(), sha256: sha256.clone().unwrap_or_default() }))
+            }
             _ => None,
         };
         let (places, wanted): (Vec<_>, Vec<_>) = link.files.iter().enumerate().filter_map(own).unzip();

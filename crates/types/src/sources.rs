@@ -6,7 +6,8 @@ use crate::{Fingerprint, SourceState, base_name};
 ///
 /// A wanted fingerprint may be cut short. One that is not known, on either side, is empty.
 pub fn find_sources(wanted: &[Fingerprint], given: &[Fingerprint]) -> Vec<(SourceState, Option<usize>)> {
-    let are_twins = |wanted: &Fingerprint, file: &Fingerprint| !wanted.sha256.is_empty() && file.sha256.starts_with(&wanted.sha256);
+    let are_twins =
+        |wanted: &Fingerprint, file: &Fingerprint| !wanted.sha256.is_empty() && file.sha256.starts_with(&wanted.sha256);
     let find = |one: &Fingerprint| {
         let is_namesake = |file: &Fingerprint| base_name(&file.name) == base_name(&one.name);
         let nearest = |fits: &dyn Fn(&Fingerprint) -> bool| {
@@ -16,7 +17,8 @@ pub fn find_sources(wanted: &[Fingerprint], given: &[Fingerprint]) -> Vec<(Sourc
         // In another folder, a name that several of the wanted have could be any of them.
         let is_distinct = wanted.iter().filter(|other| is_namesake(other)).count() == 1;
         let has_its_name = |file: &Fingerprint| {
-            (file.name == one.name || is_distinct && is_namesake(file)) && !wanted.iter().any(|other| are_twins(other, file))
+            (file.name == one.name || is_distinct && is_namesake(file))
+                && !wanted.iter().any(|other| are_twins(other, file))
         };
         match (nearest(&|file| are_twins(one, file)), nearest(&has_its_name)) {
             (Some(twin), _) => (SourceState::Matches, Some(twin)),

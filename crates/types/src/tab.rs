@@ -19,8 +19,16 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 8] =
-        [Self::Pairs, Self::Depth, Self::Training, Self::Triples, Self::Controller, Self::Models, Self::Lab, Self::Learn];
+    pub const ALL: [Self; 8] = [
+        Self::Pairs,
+        Self::Depth,
+        Self::Training,
+        Self::Triples,
+        Self::Controller,
+        Self::Models,
+        Self::Lab,
+        Self::Learn,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {

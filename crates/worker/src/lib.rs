@@ -51,7 +51,8 @@ fn answer(job: Job, files: Vec<File>, open: &mut Option<(Dataset, Desk)>, watch:
         Task::Learn(task) => return learn::answer(task, watch),
         Task::Lab(task) => return LAB.with_borrow_mut(|lab| lab.answer(task, &inputs, &job.dataset.choices, watch)),
         Task::Study(task) => {
-            let report = STUDIES.with_borrow_mut(|studies| studies.answer(task, (&inputs, &job.dataset.files), watch))?;
+            let report =
+                STUDIES.with_borrow_mut(|studies| studies.answer(task, (&inputs, &job.dataset.files), watch))?;
             return Ok(Reply::Study(report.into()));
         }
         _ => {}

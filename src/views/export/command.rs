@@ -61,7 +61,8 @@ pub fn button(app: App) -> AnyView {
         })
     };
     let body = move |_| {
-        let hint = (app.has_data() || app.shows_models()).then_some(" Files are named from the folder where you took them, so run it there.");
+        let hint = (app.has_data() || app.shows_models())
+            .then_some(" Files are named from the folder where you took them, so run it there.");
         view! {
             <p>"This gives the numbers of the view in a POSIX shell." {hint}</p>
             {copyable("Command", Signal::derive(text))}

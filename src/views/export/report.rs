@@ -8,7 +8,8 @@ use leptos::prelude::*;
 /// What it is of, and its HTML.
 async fn report(app: App) -> Result<(String, String), String> {
     if let Some(study) = untrack(|| app.study_report().filter(|_| app.shows_models())) {
-        let html = untrack(|| document::study_html(&study, &app.models.state.read(), app.study_command().unwrap_or_default()));
+        let html =
+            untrack(|| document::study_html(&study, &app.models.state.read(), app.study_command().unwrap_or_default()));
         return Ok((study.roster.table.clone().unwrap_or_default(), html?));
     }
     let analysis = app.gather().await?;

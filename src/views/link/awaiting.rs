@@ -87,7 +87,11 @@ pub fn Awaiting(app: App) -> impl IntoView {
 #[component]
 pub fn MatchNotice(app: App) -> impl IntoView {
     move || {
-        let remark = app.linking.remark.get().filter(|_| (app.tab.get().shows_data() || app.shows_models()) && !app.is_awaiting())?;
+        let remark = app
+            .linking
+            .remark
+            .get()
+            .filter(|_| (app.tab.get().shows_data() || app.shows_models()) && !app.is_awaiting())?;
         let text = match &remark {
             Remark::Match if app.linking.embed.read().is_some() => return None,
             Remark::Match => "The files match the link's fingerprints.".into(),

@@ -24,14 +24,21 @@ fn side_by_side(parts: Vec<AnyView>) -> AnyView {
 pub fn view(app: App, found: Arc<StudyReport>, unmatched: AnyView) -> AnyView {
     let (report, state) = (StoredValue::new(found.clone()), app.models.state);
     let current = Memo::new(move |_| {
-        study::chosen_case(&report.read_value(), &state.read()).map(|(contrast, layer)| vec![contrast.name(), layer.name.clone()])
+        study::chosen_case(&report.read_value(), &state.read())
+            .map(|(contrast, layer)| vec![contrast.name(), layer.name.clone()])
     });
     let choose = Callback::new(move |mut case: Vec<String>| {
         state.update(|state| (state.layer, state.contrast) = (case.pop(), case.pop()));
     });
     let figure = |Titled { title, caption, figure }| view! { <Plot figure title caption choose /> }.into_any();
-    let mut parts = vec![sentence("hint", study::extent(&found)), sentence("finding", headline(&study::finding(&found), &found.settings)), unmatched];
-    parts.extend([found.notes.clone(), study::limits(&found)].concat().into_iter().map(|note| notice(app, note, Vec::new())));
+    let mut parts = vec![
+        sentence("hint", study::extent(&found)),
+        sentence("finding", headline(&study::finding(&found), &found.settings)),
+        unmatched,
+    ];
+    parts.extend(
+        [found.notes.clone(), study::limits(&found)].concat().into_iter().map(|note| notice(app, note, Vec::new())),
+    );
     parts.push(side_by_side(study::effect_figures(&found).into_iter().map(figure).collect()));
     parts.extend(table_section(study::contrast_table(&found), Some(Choosing { current: current.into(), choose })));
     parts.extend(table_section(study::score_table(&found), None));

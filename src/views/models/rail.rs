@@ -47,7 +47,8 @@ fn column(app: App, place: usize, heading: String) -> AnyView {
 pub fn rail(app: App) -> AnyView {
     let roster = app.models.roster;
     let headings = Memo::new(move |_| Vec::from_iter(roster.read().columns.iter().map(|column| column.0.clone())));
-    let columns = move || headings.get().into_iter().enumerate().map(|(place, name)| column(app, place, name)).collect_view();
+    let columns =
+        move || headings.get().into_iter().enumerate().map(|(place, name)| column(app, place, name)).collect_view();
     let form = Form {
         value: Signal::derive(move || app.models.state.read().scope.clone()),
         check: StudyScope::check,

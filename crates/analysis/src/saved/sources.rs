@@ -23,8 +23,11 @@ pub fn matched(analysis: &Analysis, inputs: &[Input], watch: &dyn Watch) -> Resu
     let mut found = fingerprints(&inputs.iter().filter(has_a_size).cloned().collect::<Vec<_>>(), watch)?;
     let unread = |input: &Input| Fingerprint { name: input.name.clone(), sha256: String::new() };
     found.extend(inputs.iter().filter(|input| !has_a_size(input)).map(unread));
-    let source = |(Fingerprint { name, sha256 }, (state, place)): (Fingerprint, (_, Option<usize>))| {
-        SourceFile { name, sha256, state, given: place.map(|place| found[place].name.clone()) }
+    let source = |(Fingerprint { name, sha256 }, (state, place)): (Fingerprint, (_, Option<usize>))| SourceFile {
+        name,
+        sha256,
+        state,
+        given: place.map(|place| found[place].name.clone()),
     };
     Ok(analysis.sources.iter().cloned().zip(find_sources(&analysis.sources, &found)).map(source).collect())
 }

@@ -16,7 +16,8 @@ use std::collections::BTreeMap;
 /// `layers` are those of each of the report's models.
 pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Result<(), Cancelled> {
     let mut steps = Vec::new();
-    for (column, (factor, _)) in report.roster.columns.iter().enumerate().filter(|(_, one)| one.1 == ColumnRole::Factor) {
+    for (column, (factor, _)) in report.roster.columns.iter().enumerate().filter(|(_, one)| one.1 == ColumnRole::Factor)
+    {
         match &levels(report, column)[..] {
             [_] => report.notes.push(format!("All the models have the same {factor}.")),
             all if all.len() > MAX_LEVELS => {
@@ -26,7 +27,9 @@ pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Res
         }
     }
     if !steps.is_empty() && report.roster.columns.iter().all(|(_, role)| *role != ColumnRole::Seed) {
-        report.notes.push("There is no column of seeds, so models that agree in all else are matched in the table's order.".into());
+        report.notes.push(
+            "There is no column of seeds, so models that agree in all else are matched in the table's order.".into(),
+        );
     }
     for (done, (column, levels)) in steps.iter().enumerate() {
         let pace = |_| pace(done as f64 / steps.len() as f64);
@@ -48,7 +51,9 @@ fn levels(report: &StudyReport, column: usize) -> Vec<String> {
 
 /// The models at the two levels that share their seed and every other factor.
 fn matches(report: &StudyReport, column: usize, levels: &[String; 2]) -> Vec<[usize; 2]> {
-    let is_held = |&other: &usize| other != column && matches!(report.roster.columns[other].1, ColumnRole::Factor | ColumnRole::Seed);
+    let is_held = |&other: &usize| {
+        other != column && matches!(report.roster.columns[other].1, ColumnRole::Factor | ColumnRole::Seed)
+    };
     let mut groups = BTreeMap::<Vec<&String>, [Vec<usize>; 2]>::new();
     for (place, model) in report.models.iter().enumerate() {
         if let Some(side) = levels.iter().position(|level| *level == model.cells[column]) {
@@ -67,7 +72,8 @@ fn contrast(
 ) -> Result<FactorContrast, Cancelled> {
     let StudyReport { roster, settings, classes, models, .. } = report;
     let matched = matches(report, column, levels);
-    let tester = Tester { settings, flips: flips(matched.len(), settings), of_folds: Flips::all(settings.folds), matched };
+    let tester =
+        Tester { settings, flips: flips(matched.len(), settings), of_folds: Flips::all(settings.folds), matched };
     let pairs: Vec<Vec<String>> = classes.iter().cloned().combinations(2).collect();
     let effect = |(place, name): (usize, &String)| tester.layer(name, &pairs, &|model| layers[model][place], pace);
     let scores = roster.columns.iter().enumerate().filter(|(_, (_, role))| *role == ColumnRole::Score);
@@ -80,7 +86,8 @@ fn contrast(
         levels: levels.clone().map(|level| if level.is_empty() { "none".into() } else { level }),
         matches: tester.matched.iter().map(|both| both.map(|model| models[model].name.clone())).collect(),
         least_p,
-        least_together: Some(family::least_together(least_p, pairs.len(), settings)).filter(|&count| count <= pairs.len()),
+        least_together: Some(family::least_together(least_p, pairs.len(), settings))
+            .filter(|&count| count <= pairs.len()),
         layers: report.layers.iter().enumerate().map(effect).collect::<Result<_, _>>()?,
         scores: scores.map(on_score).collect(),
     })
@@ -100,7 +107,8 @@ struct Tester<'a> {
 impl Tester<'_> {
     /// Over the matches whose models both have the value.
     fn test(&self, value: &dyn Fn(usize) -> Option<f64>) -> Paired {
-        let (before, after): (Vec<_>, Vec<_>) = self.matched.iter().filter_map(|&[a, b]| value(a).zip(value(b))).unzip();
+        let (before, after): (Vec<_>, Vec<_>) =
+            self.matched.iter().filter_map(|&[a, b]| value(a).zip(value(b))).unzip();
         let fewer = (before.len() < self.matched.len()).then(|| flips(before.len(), self.settings));
         paired::test_under(fewer.as_ref().unwrap_or(&self.flips), before, after)
     }
@@ -141,9 +149,13 @@ impl Tester<'_> {
 
     fn change(&self, [before, after]: [&Layer; 2]) -> MatchChange {
         let both = || before.pairs.iter().zip(&after.pairs);
-        let difference = |value: Statistic| mean(both().filter_map(|(before, after)| Some(value(after)? - value(before)?)));
-        let folded = both().filter(|(before, after)| [before.folds.len(), after.folds.len()] == [self.settings.folds; 2]);
-        let test = |(before, after): (&Pair, &Pair)| paired::test_under(&self.of_folds, before.folds.clone(), after.folds.clone());
+        let difference =
+            |value: Statistic| mean(both().filter_map(|(before, after)| Some(value(after)? - value(before)?)));
+        let folded =
+            both().filter(|(before, after)| [before.folds.len(), after.folds.len()] == [self.settings.folds; 2]);
+        let test = |(before, after): (&Pair, &Pair)| {
+            paired::test_under(&self.of_folds, before.folds.clone(), after.folds.clone())
+        };
         let mut tests: Vec<Paired> = folded.map(test).collect();
         paired::judge(tests.iter_mut(), self.settings);
         let count = |trend: Trend| tests.iter().filter(|test| test.verdict == trend).count();

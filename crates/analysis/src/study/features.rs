@@ -71,11 +71,14 @@ pub fn of(models: &[Model], with_mixup: bool, report: &mut StudyReport) -> Vec<V
             let (lost, all) = (own().filter(|(_, values)| values.contains(&None)).count(), own().count());
             let who = if lacking.len() == models.len() { "all the models".into() } else { listed(lacking.iter()) };
             let family = name_of(family);
-            report.notes.push(format!("Of the {all} features of the family “{family}”, {lost} are not used: they are missing in {who}."));
+            report.notes.push(format!(
+                "Of the {all} features of the family “{family}”, {lost} are not used: they are missing in {who}."
+            ));
         }
     }
     columns.retain(|(_, values)| !values.contains(&None));
-    let values = (0..models.len()).map(|model| columns.iter().filter_map(|(_, values)| values[model]).collect()).collect();
+    let values =
+        (0..models.len()).map(|model| columns.iter().filter_map(|(_, values)| values[model]).collect()).collect();
     report.features = columns.into_iter().map(|(feature, _)| feature).collect();
     values
 }

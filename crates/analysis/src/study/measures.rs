@@ -4,7 +4,8 @@ use super::features::{self, Values};
 use crate::Error;
 use crate::saved::Saved;
 use eulerscope_types::{
-    Analysis, Comparison, Depth, LayerInfo, LayerReport, Section, SeriesRequest, Settings, StudyRequest, StudyScope, Test, FOLD_SIZES,
+    Analysis, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Section, SeriesRequest, Settings, StudyRequest,
+    StudyScope, Test,
 };
 
 #[derive(Clone)]

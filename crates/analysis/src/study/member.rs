@@ -3,9 +3,7 @@
 use crate::saved::{Desk, Saved, SectionClouds, showing};
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch, fingerprints};
-use eulerscope_types::{
-    Choice, CompareRequest, Reading, Reply, Section, SeriesRequest, StudyRequest, Task, View,
-};
+use eulerscope_types::{Choice, CompareRequest, Reading, Reply, Section, SeriesRequest, StudyRequest, Task, View};
 use itertools::Itertools;
 
 /// A row of the table, with a dump, a saved result or both.
@@ -43,7 +41,8 @@ impl Member {
         let (reading, mut saved) = (session.reading(), Saved::default());
         let tasks = tasks(reading, recipe.request)?;
         let is_read = |input: &&Input| reading.files.iter().any(|file| file.name == input.name);
-        saved.analysis = session.analysis(fingerprints(&Vec::from_iter(inputs.iter().filter(is_read).cloned()), watch)?);
+        saved.analysis =
+            session.analysis(fingerprints(&Vec::from_iter(inputs.iter().filter(is_read).cloned()), watch)?);
         let is_finished = |Saved { analysis, clouds }: &Saved| {
             let held: Vec<Task> = analysis.sections.iter().filter_map(Section::task).collect();
             (&analysis.sources, &analysis.choices) == (&saved.analysis.sources, &choices)
@@ -57,7 +56,8 @@ impl Member {
         let parts = Parts::new(watch, tasks.iter().map(cost).sum());
         for task in &tasks {
             let section = session.section(task, &parts.next(cost(task)))?;
-            let clouds = if recipe.clouds { session.clouds(&section, &parts.next(0.0))? } else { SectionClouds::default() };
+            let clouds =
+                if recipe.clouds { session.clouds(&section, &parts.next(0.0))? } else { SectionClouds::default() };
             if matches!(section, Section::Depth { .. }) {
                 saved.analysis.view = showing(&section, session.reading(), &View::default());
             }
@@ -70,15 +70,18 @@ impl Member {
 /// What a study needs of a dump, in its last checkpoint.
 fn tasks(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> Result<Vec<Task>, Error> {
     let checkpoint = reading.layers.iter().rev().find_map(|layer| layer.checkpoint.as_ref());
-    let latest = || reading.layers.iter().filter(|layer| layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint);
+    let latest =
+        || reading.layers.iter().filter(|layer| layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint);
     let wanted = latest().filter(|layer| super::measures::is_wanted(layer, scope));
     let layers: Vec<String> = wanted.map(|layer| layer.name.clone()).collect();
     if layers.is_empty() {
-        return Err(Error::Refused(match (reading.questions.first(), latest().map(|layer| layer.short_name()).join(", ")) {
-            (Some(question), _) => question.text.clone(),
-            (None, names) if names.is_empty() => "There is no layer.".into(),
-            (None, names) => format!("There is no such layer. The layers are {names}."),
-        }));
+        return Err(Error::Refused(
+            match (reading.questions.first(), latest().map(|layer| layer.short_name()).join(", ")) {
+                (Some(question), _) => question.text.clone(),
+                (None, names) if names.is_empty() => "There is no layer.".into(),
+                (None, names) => format!("There is no such layer. The layers are {names}."),
+            },
+        ));
     }
     let request = SeriesRequest { layers, classes: scope.classes.clone(), settings: settings.clone() };
     // Folds are kept with a step, and a lone layer has none but to itself.

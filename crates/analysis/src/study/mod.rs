@@ -66,9 +66,12 @@ impl Sweep {
             return Err(Error::Refused(format!("A study needs two models, and has {count}. {causes}").trim().into()));
         };
         let Settings { fdr, adjustment, .. } = request.settings;
-        (report.settings, report.classes) = (Settings { fdr, adjustment, ..first.settings.clone() }, first.classes.clone());
-        let other_settings = ![&first.settings, &Settings::default()].contains(&&measures::measuring(&request.settings));
-        let other_classes = request.scope.classes.iter().any(|own| !own.iter().sorted().dedup().eq(first.classes.iter().sorted()));
+        (report.settings, report.classes) =
+            (Settings { fdr, adjustment, ..first.settings.clone() }, first.classes.clone());
+        let other_settings =
+            ![&first.settings, &Settings::default()].contains(&&measures::measuring(&request.settings));
+        let other_classes =
+            request.scope.classes.iter().any(|own| !own.iter().sorted().dedup().eq(first.classes.iter().sorted()));
         if other_settings || other_classes {
             report.notes.push("The saved results keep the classes and settings that they were made with.".into());
         }

@@ -80,8 +80,12 @@ impl<'a> Places<'a> {
         let only = |(cell, places): (&String, &Vec<(&Path, _)>)| match places[..] {
             [] => Ok(Found::default()),
             [(place, files)] if claims[place] == 1 => Ok(Found { steps: place.len(), files: Vec::as_slice(files) }),
-            [(place, _)] => Err(format!("{} may be {cell} or another row. Give the folder that holds them.", place.join("/"))),
-            [(one, _), (other, _), ..] => Err(format!("The row {cell} may be {} or {}.", one.join("/"), other.join("/"))),
+            [(place, _)] => {
+                Err(format!("{} may be {cell} or another row. Give the folder that holds them.", place.join("/")))
+            }
+            [(one, _), (other, _), ..] => {
+                Err(format!("The row {cell} may be {} or {}.", one.join("/"), other.join("/")))
+            }
         };
         cells.iter().zip(&fitting).map(only).collect()
     }
@@ -117,7 +121,8 @@ impl ModelTable {
                 return Err(format!("The rows {other} and {cell} name one model."));
             }
         }
-        let kinds: (Vec<_>, Vec<_>) = files.iter().map(|&place| (place, &inputs[place])).partition(|file| is_saved(file.1));
+        let kinds: (Vec<_>, Vec<_>) =
+            files.iter().map(|&place| (place, &inputs[place])).partition(|file| is_saved(file.1));
         let (kinds, table) = ([kinds.0, kinds.1].map(|files| Places::of(files.into_iter())), steps(&self.name));
         let [saved, dumps] = kinds.each_ref().map(|places| places.assign(cells, &table[..table.len() - 1]));
         let (mut members, mut lacking) = (Vec::new(), Vec::new());
@@ -154,7 +159,9 @@ impl Sweep {
     /// without a row that is named `labels`.
     pub fn gather(table: Option<ModelTable>, inputs: &[Input], labels: Option<Input>) -> Result<Self, Error> {
         let name = table.as_ref().map(|table| table.name.clone());
-        let mut files = Vec::from_iter(inputs.iter().positions(|input| Some(&input.name) != name.as_ref() && !is_hidden(&input.name)));
+        let mut files = Vec::from_iter(
+            inputs.iter().positions(|input| Some(&input.name) != name.as_ref() && !is_hidden(&input.name)),
+        );
         let found = table.as_ref().map(|table| table.members(inputs, &files)).transpose().map_err(Error::Refused)?;
         let (mut members, rows_without_file) = found.unwrap_or_default();
         let used: HashSet<usize> = members.iter().flat_map(|member| member.places.clone()).collect();

@@ -14,7 +14,8 @@ pub fn add_to(report: &mut StudyReport, pace: Pace) -> Result<(), Cancelled> {
         let scored = |(place, model): (usize, &StudiedModel)| Some((place, number(&model.cells[column])?));
         let (places, actual): (Vec<usize>, Vec<f64>) = models.iter().enumerate().filter_map(scored).unzip();
         if places.len() < LEAST_PREDICTED {
-            notes.push(format!("Predicting {score} needs {LEAST_PREDICTED} models that have it, not {}.", places.len()));
+            notes
+                .push(format!("Predicting {score} needs {LEAST_PREDICTED} models that have it, not {}.", places.len()));
         } else if actual.iter().all_equal() {
             notes.push(format!("All the models have the same {score}, so there is nothing to predict."));
         } else {
@@ -25,7 +26,8 @@ pub fn add_to(report: &mut StudyReport, pace: Pace) -> Result<(), Cancelled> {
     }
     let is_there = |family: &FeatureFamily| features.iter().any(|feature| feature.family == *family);
     let families = FeatureFamily::ALL.into_iter().filter(is_there);
-    let added = families.clone().filter(|&family| family != FeatureFamily::Baselines && is_there(&FeatureFamily::Baselines));
+    let added =
+        families.clone().filter(|&family| family != FeatureFamily::Baselines && is_there(&FeatureFamily::Baselines));
     let sets: Vec<_> = families.map(|family| (family, false)).chain(added.map(|family| (family, true))).collect();
     // The scores that the same models have share most of the work.
     let work = Vec::from_iter(having.iter().unique().cartesian_product(&sets));
@@ -36,7 +38,8 @@ pub fn add_to(report: &mut StudyReport, pace: Pace) -> Result<(), Cancelled> {
         let rows: Vec<Vec<f64>> = places.iter().map(row).collect();
         let scores: Vec<usize> = having.iter().positions(|others| others == places).collect();
         let targets = Vec::from_iter(scores.iter().map(|&score| predictions[score].actual.clone()));
-        let found = ridge::leave_one_out(&rows, &targets, &|fraction| pace((done as f64 + fraction) / work.len() as f64))?;
+        let found =
+            ridge::leave_one_out(&rows, &targets, &|fraction| pace((done as f64 + fraction) / work.len() as f64))?;
         for ((score, actual), predicted) in scores.into_iter().zip(targets).zip(found) {
             let (r2, spearman) = (ridge::r2(&actual, &predicted), spearman(&actual, &predicted));
             predictions[score].fits.push(Fit { family, with_baselines, features: used.len(), r2, spearman, predicted });

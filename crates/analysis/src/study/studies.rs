@@ -24,7 +24,8 @@ impl Studies {
         (inputs, keys): (&[Input], &[FileKey]),
         watch: &dyn Watch,
     ) -> Result<StudyReport, Error> {
-        let (StudyTask::List(roles) | StudyTask::Run(StudyRequest { scope: StudyScope { columns: roles, .. }, .. })) = task;
+        let (StudyTask::List(roles) | StudyTask::Run(StudyRequest { scope: StudyScope { columns: roles, .. }, .. })) =
+            task;
         let sweep = Sweep::gather(ModelTable::among(inputs, inputs, roles)?, inputs, None)?;
         let StudyTask::Run(request) = task else {
             return Ok(StudyReport { roster: sweep.roster, ..StudyReport::default() });
@@ -44,7 +45,8 @@ impl Studies {
         for (member, ids) in sweep.members.iter().zip(wanted) {
             let known = self.measured.iter().position(|(known, _)| *known == ids);
             if known.is_none() {
-                let outcome = member.result(&recipe, &parts.next(1.0)).and_then(|(saved, _)| Measures::of(&saved, request));
+                let outcome =
+                    member.result(&recipe, &parts.next(1.0)).and_then(|(saved, _)| Measures::of(&saved, request));
                 self.measured.push((ids, Measures::or_cause(outcome)?));
             }
             measured.push(self.measured[known.unwrap_or(self.measured.len() - 1)].1.clone());

@@ -42,7 +42,11 @@ impl ModelTable {
     }
 
     /// The one of the `candidates` whose rows name some of the `inputs`, or else that has a column headed as files.
-    pub fn among(candidates: &[Input], inputs: &[Input], roles: &[(String, ColumnRole)]) -> Result<Option<Self>, Error> {
+    pub fn among(
+        candidates: &[Input],
+        inputs: &[Input],
+        roles: &[(String, ColumnRole)],
+    ) -> Result<Option<Self>, Error> {
         let mut likely = Vec::from_iter(candidates.iter().filter(|input| Self::may_be(&input.name)));
         let is_alone = likely.len() == 1;
         likely.retain(|input| is_alone || input.source.size() <= MOST_BYTES);

@@ -5,5 +5,5 @@ mod changes;
 mod mixup;
 mod references;
 mod sets;
-mod support;
 mod study;
+mod support;

@@ -15,7 +15,8 @@ fn text(name: &str, text: &str) -> Input {
 }
 
 fn request() -> StudyRequest {
-    let settings = Settings { points: 20, dims: 2, relabelings: 19, folds: 2, fold_relabelings: 1, ..Settings::default() };
+    let settings =
+        Settings { points: 20, dims: 2, relabelings: 19, folds: 2, fold_relabelings: 1, ..Settings::default() };
     StudyRequest { scope: StudyScope::default(), settings }
 }
 
@@ -38,7 +39,10 @@ fn table(order: &[usize]) -> Input {
     let row = |(row, &model): (usize, &usize)| {
         format!("m{model},{},{},{},{}\n", ["off", "on"][row % 2], [64, 128][row / 2 % 2], row / 4, gap(model))
     };
-    text("models.csv", &format!("run,planted,idle,seed,score\n{}", String::from_iter(order.iter().enumerate().map(row))))
+    text(
+        "models.csv",
+        &format!("run,planted,idle,seed,score\n{}", String::from_iter(order.iter().enumerate().map(row))),
+    )
 }
 
 fn gather(inputs: &[Input], roles: &[(String, ColumnRole)]) -> Result<Sweep, Error> {
@@ -62,7 +66,12 @@ static MEASURED: LazyLock<Vec<Result<Measures, String>>> =
 
 fn study(order: &[usize], with_scores: bool) -> StudyReport {
     let (mut sweep, measured) = (sweep_of(order), Vec::from_iter(order.iter().map(|&model| MEASURED[model].clone())));
-    sweep.roster.columns.iter_mut().filter(|column| column.1 == Score && !with_scores).for_each(|column| column.1 = Ignored);
+    sweep
+        .roster
+        .columns
+        .iter_mut()
+        .filter(|column| column.1 == Score && !with_scores)
+        .for_each(|column| column.1 = Ignored);
     sweep.compare(&measured, &request(), &Quiet).unwrap()
 }
 
@@ -86,7 +95,8 @@ fn a_planted_effect_is_found_in_its_factor_its_layer_and_its_pairs() {
 
     let fits = &report.predictions[0].fits;
     let counts = Vec::from_iter(fits.iter().map(|fit| (fit.name(), fit.features)));
-    let names = ["baselines", "quotient", "raw", "mixup", "baselines + quotient", "baselines + raw", "baselines + mixup"];
+    let names =
+        ["baselines", "quotient", "raw", "mixup", "baselines + quotient", "baselines + raw", "baselines + mixup"];
     assert_eq!(counts, Vec::from_iter(names.map(String::from).into_iter().zip([6, 7, 6, 8, 13, 12, 14])));
     assert!(fits.iter().filter(|fit| fit.family == FeatureFamily::Quotient).all(|fit| fit.r2 > 0.7), "{fits:?}");
 }
@@ -123,34 +133,55 @@ fn too_few_matches_pass_nothing_and_say_so() {
 fn a_model_that_is_broken_or_measured_otherwise_is_named_and_left_out() {
     let sweep = sweep_of(&[0, 1, 2, 3]);
     let other = StudyRequest { settings: Settings { dims: 1, ..request().settings }, ..request() };
-    let measured = [measure(&sweep_of(&[0]), &other).remove(0), Err("It is empty.".into()), MEASURED[2].clone(), MEASURED[3].clone()];
+    let measured = [
+        measure(&sweep_of(&[0]), &other).remove(0),
+        Err("It is empty.".into()),
+        MEASURED[2].clone(),
+        MEASURED[3].clone(),
+    ];
     let report = sweep.compare(&measured, &request(), &Quiet).unwrap();
     assert_eq!(report.contrasts[0].matches, [["m2", "m3"]]);
-    assert_eq!(report.notes[..2], ["Left out: m0. The other models were measured at other settings.", "Left out: m1. It is empty."]);
+    assert_eq!(
+        report.notes[..2],
+        ["Left out: m0. The other models were measured at other settings.", "Left out: m1. It is empty."]
+    );
 }
 
 #[test]
 fn lone_layers_of_different_names_are_compared_as_the_last() {
     let rows = |model: usize| Input { name: format!("net{model}.npy"), ..dump(model)[1].clone() };
     let labels = npy("labels", &[ROWS], (0..ROWS).map(|row| (row % CLASSES) as f64));
-    let sweep = gather(&[rows(0), rows(1), labels, text("runs.tsv", "path\tkind\nnet0.npy\ta\nnet1.npy\tb\n")], &[]).unwrap();
+    let sweep =
+        gather(&[rows(0), rows(1), labels, text("runs.tsv", "path\tkind\nnet0.npy\ta\nnet1.npy\tb\n")], &[]).unwrap();
     let report = sweep.compare(&measure(&sweep, &request()), &request(), &Quiet).unwrap();
     assert_eq!(report.layers, ["last layer"]);
     assert_eq!(report.contrasts[0].layers[0].matches[0].mass_tested, 6);
 }
 
 fn roster(table: &str, files: &[&str], roles: &[(&str, ColumnRole)]) -> Result<Roster, Error> {
-    let inputs = Vec::from_iter(files.iter().map(|name| text(name, "1,2\n3,4\n")).chain([text("sweep/runs.csv", table)]));
+    let inputs =
+        Vec::from_iter(files.iter().map(|name| text(name, "1,2\n3,4\n")).chain([text("sweep/runs.csv", table)]));
     gather(&inputs, &Vec::from_iter(roles.iter().map(|&(name, role)| (name.into(), role)))).map(|sweep| sweep.roster)
 }
 
 #[test]
 fn rows_find_their_files_and_the_rest_are_named() {
     let table = "file,seed\ndumps/a.npz,0\nb,1\nlr0.1,2\n/far/away/c.pt,3\nnested/d.npz,4\nlost.npz,5\n,6\n";
-    let files = ["sweep/dumps/a.npz", "old/a.npz", "b.csv", "lr0.1/fc.npy", "c.pt", "out/nested_d.eulerscope", "sweep/.DS_Store"];
+    let files = [
+        "sweep/dumps/a.npz",
+        "old/a.npz",
+        "b.csv",
+        "lr0.1/fc.npy",
+        "c.pt",
+        "out/nested_d.eulerscope",
+        "sweep/.DS_Store",
+    ];
     let found = roster(table, &files, &[]).unwrap();
     assert_eq!(found.models, ["dumps/a.npz", "b", "lr0.1", "/far/away/c.pt", "nested/d.npz"]);
-    assert_eq!((found.rows_without_file, found.files_without_row), (vec!["lost.npz".into(), "row 7".into()], vec!["old/a.npz".into()]));
+    assert_eq!(
+        (found.rows_without_file, found.files_without_row),
+        (vec!["lost.npz".into(), "row 7".into()], vec!["old/a.npz".into()])
+    );
 }
 
 #[test]
@@ -168,8 +199,10 @@ fn columns_get_their_roles_from_their_names_and_values_or_from_the_user() {
         let (loss, margin) = (["ce", "mse"][late], 0.1 * row as f64);
         format!("{row},m{row},id{row}x,{},{},{loss},10,{},0.9{wide},{margin}\n", 64 << wide, 5000 << wide, row / 4)
     };
-    let table = format!(",run,id,width,params,loss,epochs,Random Seed,val/acc,margin\n{}", String::from_iter((0..8).map(row)));
-    let roles = |given| Vec::from_iter(roster(&table, &["m0.npz"], given).unwrap().columns.into_iter().map(|column| column.1));
+    let table =
+        format!(",run,id,width,params,loss,epochs,Random Seed,val/acc,margin\n{}", String::from_iter((0..8).map(row)));
+    let roles =
+        |given| Vec::from_iter(roster(&table, &["m0.npz"], given).unwrap().columns.into_iter().map(|column| column.1));
     assert_eq!(roles(&[]), [Ignored, File, Ignored, Factor, Ignored, Factor, Ignored, Seed, Score, Score]);
     assert_eq!(roles(&[("width", Score)])[3..5], [Score, Factor]);
 }

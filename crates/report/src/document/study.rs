@@ -14,7 +14,8 @@ pub fn study_html(report: &StudyReport, state: &StudyState, command: String) -> 
     blocks.extend(study::effect_figures(report).into_iter().map(Block::Figure));
     blocks.extend([study::contrast_table(report), study::score_table(report)].map(Block::Table));
     blocks.push(Block::Command(command));
-    let mut chapters = vec![("Factor contrasts".to_string(), headline(&study::finding(report), &report.settings), blocks)];
+    let mut chapters =
+        vec![("Factor contrasts".to_string(), headline(&study::finding(report), &report.settings), blocks)];
 
     let layer = study::chosen_case(report, state).map(|(_, layer)| &layer.name);
     for case in study::cases(report).filter(|case| Some(&case.1.name) == layer) {
@@ -23,7 +24,8 @@ pub fn study_html(report: &StudyReport, state: &StudyState, command: String) -> 
         chapters.push((case.0.name(), study::contrast_finding(case), blocks));
     }
     for prediction in &report.predictions {
-        let mut blocks = figures([study::chosen_fit(prediction, state).map(|fit| study::prediction_figure(prediction, fit))]);
+        let mut blocks =
+            figures([study::chosen_fit(prediction, state).map(|fit| study::prediction_figure(prediction, fit))]);
         blocks.push(Block::Table(study::fit_table(prediction)));
         chapters.push((format!("Predicting {}", prediction.score), study::prediction_finding(prediction), blocks));
     }
@@ -35,5 +37,8 @@ pub fn study_html(report: &StudyReport, state: &StudyState, command: String) -> 
 
     let mut typesetter = Typesetter::default();
     let set = |(title, finding, blocks): (_, _, Vec<Block>)| Ok((title, finding, typesetter.set(&blocks)?));
-    Ok(page(report.roster.table.as_deref().unwrap_or_default(), chapters.into_iter().map(set).collect::<Result<_, String>>()?))
+    Ok(page(
+        report.roster.table.as_deref().unwrap_or_default(),
+        chapters.into_iter().map(set).collect::<Result<_, String>>()?,
+    ))
 }

@@ -33,8 +33,9 @@ pub fn effect_figures(report: &StudyReport) -> Vec<Titled> {
         figure.readouts.iter_mut().for_each(|one| one.classes.push(report.layers[one.at.0 as usize].clone()));
         Some(figure)
     };
-    let of_quotient = figure("change in mean Ê", |layer| &layer.quotient)
-        .map(|figure| Titled::new("The effect on the quotient", "Below 0, the second level pulls the classes apart.", figure));
+    let of_quotient = figure("change in mean Ê", |layer| &layer.quotient).map(|figure| {
+        Titled::new("The effect on the quotient", "Below 0, the second level pulls the classes apart.", figure)
+    });
     let of_mass = figure("change in mean S", |layer| &layer.scale_free).map(|figure| {
         Titled::new("The effect on the mass", "S also follows the clouds' shape, so it may go the other way.", figure)
     });
@@ -55,19 +56,29 @@ pub fn pairs_figure((_, layer): Case) -> Option<Titled> {
         Readout::new(at, format!("{}\nÊ {quotient}, {}\nS {mass}", set_name(&pair.classes), pair.quotient.verdict))
     };
     let readouts = Vec::from_iter(placed().map(readout));
-    let caption = "Each point is a pair of classes, with its verdict on Ê. The two agree at the lower left and the upper right.";
-    (!readouts.is_empty()).then(|| Titled::new("The quotient against the mass", caption, Figure { x, y, kind: Kind::Field, marks, readouts }))
+    let caption =
+        "Each point is a pair of classes, with its verdict on Ê. The two agree at the lower left and the upper right.";
+    (!readouts.is_empty()).then(|| {
+        Titled::new("The quotient against the mass", caption, Figure { x, y, kind: Kind::Field, marks, readouts })
+    })
 }
 
 pub fn prediction_figure(prediction: &ScorePrediction, fit: &Fit) -> Titled {
     let places = || prediction.actual.iter().copied().zip(fit.predicted.iter().copied());
     let [x, y] = ["actual", "predicted"].map(|label| close_axis(label, places().flat_map(<[f64; 2]>::from)));
     let diagonal = Shape::Line([x.range.start, x.range.end].map(|end| (end, end)).into(), Weight::Thin);
-    let marks = [mark("", Ink::Chance, diagonal)].into_iter().chain(points(&fit.name(), Ink::Accent, Glyph::Dot, places())).collect();
+    let marks = [mark("", Ink::Chance, diagonal)]
+        .into_iter()
+        .chain(points(&fit.name(), Ink::Accent, Glyph::Dot, places()))
+        .collect();
     let readout = |(at, model): ((f64, f64), &String)| {
         Readout::new(at, format!("{model}\nactual {}\npredicted {}", significant(at.0), significant(at.1)))
     };
     let readouts = places().zip(&prediction.models).map(readout).collect();
     let caption = "Each point is a model, predicted from the others. On the line, the prediction is exact.";
-    Titled::new(format!("Predicted against actual {}", prediction.score), caption, Figure { x, y, kind: Kind::Field, marks, readouts })
+    Titled::new(
+        format!("Predicted against actual {}", prediction.score),
+        caption,
+        Figure { x, y, kind: Kind::Field, marks, readouts },
+    )
 }

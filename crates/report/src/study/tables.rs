@@ -3,7 +3,9 @@
 use super::{Case, baseline, cases};
 use crate::numbers::{ABSENT, significant};
 use crate::table::{Cell, Row, Table};
-use eulerscope_types::{ColumnRole, Effect, Feature, Fit, MatchChange, PairEffect, ScorePrediction, StudiedModel, StudyReport, Trend};
+use eulerscope_types::{
+    ColumnRole, Effect, Feature, Fit, MatchChange, PairEffect, ScorePrediction, StudiedModel, StudyReport, Trend,
+};
 
 const ENDS: [&str; 2] = ["Interval, from", "Interval, to"];
 
@@ -38,12 +40,21 @@ fn masses(changes: &[MatchChange]) -> [Cell; 2] {
 
 pub fn contrast_table(report: &StudyReport) -> Table {
     let row = |(contrast, layer): Case| {
-        let counts = [Trend::Decreased, Trend::Increased].map(|trend| Cell::out_of(layer.count(trend), layer.pairs.len()));
-        let cells = [Cell::text(&layer.name), Cell::count(contrast.matches.len())].into_iter().chain(of_quotient(&layer.quotient));
-        let cells = cells.chain(counts).chain([Cell::signed(layer.scale_free.difference, 3)]).chain(masses(&layer.matches));
-        Row::new(&[contrast.name(), layer.name.clone()], Cell::text(contrast.name()), cells.chain(ends(&layer.quotient)))
+        let counts =
+            [Trend::Decreased, Trend::Increased].map(|trend| Cell::out_of(layer.count(trend), layer.pairs.len()));
+        let cells = [Cell::text(&layer.name), Cell::count(contrast.matches.len())]
+            .into_iter()
+            .chain(of_quotient(&layer.quotient));
+        let cells =
+            cells.chain(counts).chain([Cell::signed(layer.scale_free.difference, 3)]).chain(masses(&layer.matches));
+        Row::new(
+            &[contrast.name(), layer.name.clone()],
+            Cell::text(contrast.name()),
+            cells.chain(ends(&layer.quotient)),
+        )
     };
-    let headings = ["Contrast", "Layer", "Matches", "ΔÊ", "95% interval", "Pairs fall", "Pairs rise", "ΔS", "S falls", "S rises"];
+    let headings =
+        ["Contrast", "Layer", "Matches", "ΔÊ", "95% interval", "Pairs fall", "Pairs rise", "ΔS", "S falls", "S rises"];
     let key = "A match is two models that differ only in this factor and share a seed. ΔÊ is the mean change of the \
                quotient over pairs and matches: below 0, the classes are pulled apart. The pairs are those certified \
                to fall or rise. S is the scale-free overlap mass, which is tested for each pair within each match.";
@@ -55,11 +66,18 @@ pub fn score_table(report: &StudyReport) -> Table {
         contrast.scores.iter().map(|(score, effect)| {
             let difference = Cell::new(effect.difference.map_or(ABSENT.into(), change), effect.difference);
             let cells = [Cell::text(score), difference, interval(effect, change), Cell::p(effect.p)];
-            Row::new(&[contrast.name(), score.clone()], Cell::text(contrast.name()), cells.into_iter().chain(ends(effect)))
+            Row::new(
+                &[contrast.name(), score.clone()],
+                Cell::text(contrast.name()),
+                cells.into_iter().chain(ends(effect)),
+            )
         })
     });
     let key = "Over the same matches, with the sign-flip test's p, which is not adjusted.";
-    with_ends(Table::new("score-effects", &["Contrast", "Score", "Change", "95% interval", "p"], rows, key).titled("The effects on the scores"))
+    with_ends(
+        Table::new("score-effects", &["Contrast", "Score", "Change", "95% interval", "p"], rows, key)
+            .titled("The effects on the scores"),
+    )
 }
 
 /// The largest changes first.
@@ -68,11 +86,17 @@ pub fn pair_table((_, layer): Case) -> Table {
     let size = |pair: &PairEffect| pair.quotient.difference.unwrap_or_default().abs();
     pairs.sort_by(|one, other| size(other).total_cmp(&size(one)));
     let row = |PairEffect { classes, quotient, scale_free }: &PairEffect| {
-        let test = [Cell::p(quotient.p), Cell::p(quotient.p_adjusted), Cell::text(quotient.verdict), Cell::signed(*scale_free, 3)];
+        let test = [
+            Cell::p(quotient.p),
+            Cell::p(quotient.p_adjusted),
+            Cell::text(quotient.verdict),
+            Cell::signed(*scale_free, 3),
+        ];
         Row::of_classes(classes, of_quotient(quotient).into_iter().chain(test).chain(ends(quotient)))
     };
     let headings = ["Pair", "ΔÊ", "95% interval", "p", "Adjusted", "Verdict", "ΔS"];
-    let key = "p is the share of the matches' sign patterns with as large a mean change. It is adjusted over the pairs.";
+    let key =
+        "p is the share of the matches' sign patterns with as large a mean change. It is adjusted over the pairs.";
     with_ends(Table::new("pair-effects", &headings, pairs.into_iter().map(row), key).titled("The effect on each pair"))
 }
 
@@ -92,13 +116,17 @@ pub fn fit_table(prediction: &ScorePrediction) -> Table {
     let minus = |value: Option<f64>| Cell::new(Cell::fixed(value, 3).text.replace('-', "−"), value);
     let row = |fit: &Fit| {
         let gain = baseline(prediction).filter(|_| fit.with_baselines).map(|base| fit.r2 - base.r2);
-        Row::named(&fit.name(), [Cell::count(fit.features), minus(Some(fit.r2)), minus(fit.spearman), Cell::signed(gain, 3)])
+        Row::named(
+            &fit.name(),
+            [Cell::count(fit.features), minus(Some(fit.r2)), minus(fit.spearman), Cell::signed(gain, 3)],
+        )
     };
     let key = "Each model is predicted from the others. R² is 1 for a perfect prediction, and at most 0 for one no \
                better than the mean. Baselines: probe accuracy, NC1 and CKA. Quotient: Ê. Raw: the mass and the first \
                contact, in the layer's own units. Mixup: how much one class shortens the other's persistence bars.";
     let headings = ["Features", "Count", "R²", "Spearman", "Gain in R²"];
-    Table::new("predictors", &headings, prediction.fits.iter().map(row), key).titled(format!("Predicting {}", prediction.score))
+    Table::new("predictors", &headings, prediction.fits.iter().map(row), key)
+        .titled(format!("Predicting {}", prediction.score))
 }
 
 /// Its CSV has every feature too.
@@ -106,14 +134,27 @@ pub fn model_table(report: &StudyReport) -> Table {
     let is_shown = |role: ColumnRole| !matches!(role, ColumnRole::File | ColumnRole::Ignored);
     let columns = || report.roster.columns.iter().enumerate().filter(|(_, column)| is_shown(column.1));
     let row = |StudiedModel { name, cells, features }: &StudiedModel| {
-        let cell = |(place, (_, role)): (usize, &(String, ColumnRole))| match cells[place].parse().ok().filter(|value: &f64| value.is_finite()) {
+        let cell = |(place, (_, role)): (usize, &(String, ColumnRole))| match cells[place]
+            .parse()
+            .ok()
+            .filter(|value: &f64| value.is_finite())
+        {
             value @ Some(_) if *role == ColumnRole::Score => Cell::significant(value),
             value => Cell::new(cells[place].clone(), value),
         };
         Row::named(name, columns().map(cell).chain(features.iter().map(|&value| Cell::significant(Some(value)))))
     };
-    let heading = |Feature { name, layer, .. }: &Feature| layer.as_ref().map_or(name.clone(), |layer| format!("{layer}: {name}"));
-    let headings = ["Model".into()].into_iter().chain(columns().map(|(_, column)| column.0.clone())).chain(report.features.iter().map(heading));
-    let table = Table::new("models", &Vec::from_iter(headings), report.models.iter().map(row), "The CSV has each model's features too.");
+    let heading =
+        |Feature { name, layer, .. }: &Feature| layer.as_ref().map_or(name.clone(), |layer| format!("{layer}: {name}"));
+    let headings = ["Model".into()]
+        .into_iter()
+        .chain(columns().map(|(_, column)| column.0.clone()))
+        .chain(report.features.iter().map(heading));
+    let table = Table::new(
+        "models",
+        &Vec::from_iter(headings),
+        report.models.iter().map(row),
+        "The CSV has each model's features too.",
+    );
     Table { only_in_csv: report.features.len(), ..table.titled("The models") }
 }

@@ -30,12 +30,17 @@ pub const METHOD: &str = "Models that differ in one factor and share a seed were
 pub fn extent(report: &StudyReport) -> String {
     let (models, layers) = (counted(report.models.len(), "model"), counted(report.layers.len(), "layer"));
     let Settings { points, dims, relabelings, .. } = report.settings;
-    format!("{models}, {layers} and {} classes, at m = {points}, d₀ = {dims} and B = {relabelings}", report.classes.len())
+    format!(
+        "{models}, {layers} and {} classes, at m = {points}, d₀ = {dims} and B = {relabelings}",
+        report.classes.len()
+    )
 }
 
 pub fn finding(report: &StudyReport) -> String {
     match strongest(cases(report)) {
-        None if report.contrasts.is_empty() => "The models differ in no factor, so there is nothing to contrast.".into(),
+        None if report.contrasts.is_empty() => {
+            "The models differ in no factor, so there is nothing to contrast.".into()
+        }
         None => "No two models differ in one factor alone and share a seed, so there is nothing to contrast.".into(),
         Some((_, layer)) if layer.count(Trend::Decreased) + layer.count(Trend::Increased) == 0 => {
             match report.contrasts.iter().all(|contrast| contrast.least_together.is_none()) {
@@ -76,7 +81,12 @@ fn matches(contrast: &FactorContrast) -> String {
 /// The contrasts that have too few matches, for any pair to pass or for one to pass alone.
 pub fn limits(report: &StudyReport) -> Vec<String> {
     let limit = |contrast: &FactorContrast| {
-        let few = format!("{} has {}, so p is at least {}", contrast.name(), matches(contrast), p_value(Some(contrast.least_p)));
+        let few = format!(
+            "{} has {}, so p is at least {}",
+            contrast.name(),
+            matches(contrast),
+            p_value(Some(contrast.least_p))
+        );
         match contrast.least_together {
             _ if contrast.matches.is_empty() => Some(format!(
                 "{} has no match: no two models differ in it alone. A column that follows from others should be \
@@ -93,10 +103,13 @@ pub fn limits(report: &StudyReport) -> Vec<String> {
 
 pub fn prediction_finding(prediction: &ScorePrediction) -> String {
     let (score, r2) = (&prediction.score, |r2: f64| fixed(Some(r2), 2).replace('-', "−"));
-    let alone = best(prediction.fits.iter().filter(|fit| !fit.with_baselines && fit.family != FeatureFamily::Baselines));
+    let alone =
+        best(prediction.fits.iter().filter(|fit| !fit.with_baselines && fit.family != FeatureFamily::Baselines));
     let added = best(prediction.fits.iter().filter(|fit| fit.with_baselines));
     match (baseline(prediction), alone, added) {
-        _ if prediction.fits.iter().all(|fit| fit.r2 <= 0.0) => format!("No family predicts {score} better than its mean does."),
+        _ if prediction.fits.iter().all(|fit| fit.r2 <= 0.0) => {
+            format!("No family predicts {score} better than its mean does.")
+        }
         (Some(base), Some(alone), Some(added)) => {
             let on_top = match r2(added.r2) == r2(base.r2) || added.r2 < base.r2 {
                 true => "none adds to them".into(),
