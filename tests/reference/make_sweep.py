@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-TRAINING = "--plain --depth 2 --steps 3000 --training-rows 4000 --check-every 3000 --checkpoints 3000"
-MEASURING = "--points 100 --relabelings 99 --no-clouds"
+TRAINING = "--plain --depth 2 --steps 2000 --training-rows 4000 --check-every 2000 --checkpoints 2000"
+MEASURING = "--classes 3,4,5,7,8,9 --points 100 --dims 4 --relabelings 99 --no-clouds"
 
 
 def train(command, dumps, width, decay, shift, seed):

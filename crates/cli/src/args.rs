@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::choices::ChoiceFlags;
-use crate::commands::{controller, lab, mixup};
+use crate::commands::{controller, lab, mixup, study};
 use crate::keeping::KeepFlags;
 use clap::{Args, Parser, Subcommand, value_parser};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings, named};
@@ -39,6 +39,8 @@ pub enum Command {
     Mixup(mixup::Arguments),
     /// Say where a network should grow or shrink, from the topology of its layers
     Controller(controller::Arguments),
+    /// Compare a sweep of models: which factors pull classes apart, and what predicts a score
+    Study(study::Arguments),
     /// Train a small network while the controller reshapes it
     Lab(lab::Arguments),
     /// Show how the files are read

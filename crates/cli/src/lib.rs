@@ -21,7 +21,7 @@ pub use output::{Text, printable};
 use anyhow::Result;
 use args::Command;
 use clap::Parser;
-use commands::{compare, controller, depth, inspect, lab, mixup, pairs, spectrum, triples, verify};
+use commands::{compare, controller, depth, inspect, lab, mixup, pairs, spectrum, study, triples, verify};
 use std::ffi::OsString;
 use terminal::Terminal;
 
@@ -50,6 +50,7 @@ impl Arguments {
             Command::Spectrum(arguments) => spectrum::run(arguments, front),
             Command::Mixup(arguments) => mixup::run(arguments, front),
             Command::Controller(arguments) => controller::run(arguments, front),
+            Command::Study(arguments) => study::run(arguments, front),
             Command::Lab(arguments) => lab::run(arguments, front),
             Command::Inspect(arguments) => inspect::run(arguments, front),
             Command::Verify(arguments) => verify::run(arguments, front),

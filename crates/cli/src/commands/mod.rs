@@ -8,5 +8,6 @@ pub mod lab;
 pub mod mixup;
 pub mod pairs;
 pub mod spectrum;
+pub mod study;
 pub mod triples;
 pub mod verify;

@@ -1,0 +1,224 @@
+//! `eulerscope study`.
+
+use crate::args::{Folds, ReadingFlags, SettingFlags};
+use crate::front::Front;
+use crate::inputs::{self, at};
+use crate::keeping::{replace, target};
+use crate::outcome::Outcome;
+use crate::output::Text;
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use eulerscope_analysis::saved::is_saved;
+use eulerscope_analysis::study::{Measures, Member, ModelTable, Recipe, Sweep};
+use eulerscope_analysis::{Input, Parts, Watch};
+use eulerscope_report::{Table, document, headline, study};
+use eulerscope_types::{
+    ColumnRole, REPORT_VERSION, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, base_name,
+    counted, named,
+};
+use serde::Serialize;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The table of models, then their files or folders [default: those that it names]; or a folder with both
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Say what a column holds: file, factor, seed, score or ignored; may be repeated
+    #[arg(long, value_name = "NAME=ROLE", value_parser = column)]
+    column: Vec<(String, ColumnRole)>,
+    /// Study only this layer; may be repeated
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+    /// The classes to compare [default: the 12 largest]
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_delimiter = ',')]
+    classes: Vec<String>,
+    /// Skip the mixup barcodes
+    #[arg(long)]
+    no_mixup: bool,
+    /// Write each dump's saved result into this folder, and skip those that are there for the same files and settings
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Leave the clouds out of those results, which are then small, and need their sources to be verified
+    #[arg(long, requires = "out")]
+    no_clouds: bool,
+    /// Only measure every Nth row of the table, from row K on
+    #[arg(long, value_name = "K/N", requires = "out", conflicts_with = "report", value_parser = shard)]
+    shard: Option<[usize; 2]>,
+    /// Also write a self-contained HTML report
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    folds: Folds,
+    /// Random relabelings of each fold, from 0 to 9999
+    #[arg(long, value_name = "B", default_value_t = Settings::default().fold_relabelings)]
+    fold_relabelings: usize,
+    #[command(flatten)]
+    reading: ReadingFlags,
+    #[command(flatten, next_help_heading = "The test")]
+    settings: SettingFlags,
+}
+
+fn column(text: &str) -> Result<(String, ColumnRole)> {
+    let (name, role) = text.rsplit_once('=').context("write it as in width=factor")?;
+    Ok((name.into(), named(role)?))
+}
+
+fn shard(text: &str) -> Result<[usize; 2]> {
+    let (first, count) = text.split_once('/').context("write it as in 3/8")?;
+    let [first, count] = [first.parse()?, count.parse()?];
+    ensure!((1..=count).contains(&first), "K must be from 1 to N");
+    Ok([first, count])
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    version: u32,
+    #[serde(flatten)]
+    report: &'a StudyReport,
+}
+
+impl Arguments {
+    fn request(&self) -> Result<StudyRequest> {
+        let classes = (!self.classes.is_empty()).then(|| self.classes.iter().map(|name| name.trim().into()).collect());
+        let scope =
+            StudyScope { columns: self.column.clone(), layers: self.layer.clone(), classes, mixup: !self.no_mixup };
+        let defaults =
+            Settings { folds: self.folds.folds, fold_relabelings: self.fold_relabelings, ..Settings::default() };
+        let settings = self.settings.over(defaults);
+        settings.check().and(scope.check()).map_err(anyhow::Error::msg)?;
+        Ok(StudyRequest { scope, settings })
+    }
+
+    fn sweep(&self, front: &dyn Front) -> Result<Sweep> {
+        let (first, mut inputs) = (&self.files[0], inputs::all(&self.files, front)?);
+        let is_table = !first.is_dir() && ModelTable::may_be(&first.to_string_lossy());
+        let find =
+            |inputs: &[Input]| ModelTable::among(if is_table { &inputs[..1] } else { inputs }, inputs, &self.column);
+        if let Some(table) = find(&inputs)?.filter(|_| is_table && self.files.len() == 1) {
+            let beside = table.files().iter().filter(|cell| !cell.is_empty()).map(|cell| first.with_file_name(cell));
+            inputs = inputs::all(
+                &Vec::from_iter([first.clone()].into_iter().chain(beside.filter(|path| path.exists()))),
+                front,
+            )?;
+        }
+        let table = find(&inputs)?;
+        let labels =
+            self.reading.labels.iter().map(|path| inputs::all(std::slice::from_ref(path), front)).next().transpose()?;
+        // A model's earlier result counts where its dump has since been removed, too.
+        if let Some((table, folder)) = table.as_ref().zip(self.out.as_ref()) {
+            for name in table.result_names().filter(|name| folder.join(name).is_file()) {
+                inputs.retain(|input| base_name(&input.name) != name);
+                inputs.push(Input::from_path(folder.join(&name), name)?);
+            }
+        }
+        let sweep = Sweep::gather(table, &inputs, labels.and_then(|mut files| files.pop()))?;
+        sweep.check()?;
+        let headings = Vec::from_iter(sweep.roster.columns.iter().map(|column| column.0.as_str()));
+        for (name, _) in &self.column {
+            ensure!(
+                headings.contains(&name.as_str()),
+                "There is no column \"{name}\". The columns are {}.",
+                headings.join(", ")
+            );
+        }
+        Ok(sweep)
+    }
+
+    /// A fault of the model leaves it out. One of the folder ends the run.
+    fn measure(
+        &self,
+        member: &Member,
+        recipe: &Recipe,
+        watch: &dyn Watch,
+        front: &dyn Front,
+    ) -> Result<Result<Measures, String>> {
+        let result = member.result(recipe, watch);
+        let measures = result.as_ref().map_err(Clone::clone).and_then(|(saved, _)| Measures::of(saved, recipe.request));
+        if let (Some(folder), Ok((saved, is_new)), Ok(_)) = (&self.out, result, &measures) {
+            if is_new {
+                replace(&folder.join(member.result_name()), &saved.to_bytes()?)?;
+            }
+            front.note(&format!("{}: {}", member.name, if is_new { "measured" } else { "finished earlier" }));
+        }
+        Ok(Measures::or_cause(measures)?)
+    }
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
+    let (request, mut sweep) = (arguments.request()?, arguments.sweep(front)?);
+    arguments.report.as_deref().map(check_report).transpose()?;
+    arguments.out.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(at(folder)))?;
+    study::unmatched(&sweep.roster).iter().for_each(|line| front.warn(line));
+    if let Some([first, count]) = arguments.shard {
+        sweep.members.retain(|member| member.row % count == first - 1);
+    }
+    let (choices, total) = (arguments.reading.choices.choices(), sweep.members.len());
+    let recipe =
+        Recipe { request: &request, choices: &choices, clouds: arguments.out.is_some() && !arguments.no_clouds };
+    let mut measured = Vec::new();
+    for (place, member) in sweep.members.iter().enumerate() {
+        front.begin(&format!("{} ({}/{total})", member.name, place + 1), total - place - 1);
+        measured.push(arguments.measure(member, &recipe, &Parts::new(front, 1.0).next(1.0), front)?);
+    }
+    let failures =
+        sweep.members.iter().zip(&measured).filter_map(|(member, outcome)| Some((member, outcome.as_ref().err()?)));
+    let failures = Vec::from_iter(failures.map(|(member, cause)| format!("{}: {cause}", member.name)));
+    let failure = (!failures.is_empty())
+        .then(|| anyhow!("{} could not be measured.\n{}", counted(failures.len(), "model"), failures.join("\n")));
+    // One job of many has nothing to compare.
+    if arguments.shard.is_some() || arguments.out.is_some() && total == 1 {
+        let report = StudyReport { roster: sweep.roster, settings: request.settings, ..StudyReport::default() };
+        return Ok(Outcome::of(&Json { version: REPORT_VERSION, report: &report })?.failing(failure));
+    }
+    front.begin("comparing", 0);
+    let report = sweep.compare(&measured, &request, front)?;
+    front.show(Text::of(|out| text(&report, out)));
+    let written = arguments.report.iter().try_for_each(|path| {
+        let paths = arguments.files.iter().map(|path| path.display().to_string()).collect();
+        let line = study::command(paths, &request)
+            .options("labels", arguments.reading.labels.iter().map(|path| path.display()));
+        let html = document::study_html(&report, &StudyState::default(), line.text(&Reading::default(), &choices));
+        replace(path, html.map_err(anyhow::Error::msg)?.as_bytes())
+    });
+    Ok(Outcome::of(&Json { version: REPORT_VERSION, report: &report })?.failing(written.err().or(failure)))
+}
+
+/// Before the work, which may be long. Any file of a sweep may be data, so only an earlier report is replaced.
+fn check_report(path: &Path) -> Result<()> {
+    let is_html = path.extension().is_some_and(|extension| extension == "html" || extension == "htm");
+    let is_free = !target(path)?.exists() || is_html && !is_saved(&Input::from_path(path, "")?);
+    ensure!(is_free, "{}: the report would overwrite a file that is no report.", path.display());
+    Ok(())
+}
+
+fn text(report: &StudyReport, out: &mut Text) {
+    let table = |out: &mut Text, table: Table| {
+        if !table.rows.is_empty() {
+            out.lines(["", &table.title]);
+            out.report_table(&table);
+        }
+    };
+    let of_role = |(title, role): (&str, ColumnRole)| {
+        let names = Vec::from_iter(report.roster.columns.iter().filter(|one| one.1 == role).map(|one| one.0.as_str()));
+        (!names.is_empty()).then(|| format!("{title}: {}", names.join(", ")))
+    };
+    let roles = [
+        ("Factors", ColumnRole::Factor),
+        ("Seeds", ColumnRole::Seed),
+        ("Scores", ColumnRole::Score),
+        ("Ignored", ColumnRole::Ignored),
+    ];
+    out.lines([study::extent(report)].into_iter().chain(roles.into_iter().filter_map(of_role)));
+    out.lines(["", &headline(&study::finding(report), &report.settings)]);
+    out.lines([report.notes.clone(), study::limits(report)].concat().iter().map(|note| format!("  {note}")));
+    let contrasts = study::contrast_table(report);
+    let key = contrasts.key;
+    table(out, contrasts);
+    table(out, study::score_table(report));
+    for prediction in &report.predictions {
+        table(out, Table { title: study::prediction_finding(prediction), ..study::fit_table(prediction) });
+    }
+    out.lines(["", key, "`--json` and `--report` have each pair, and the models that were matched."]);
+}
