@@ -2,7 +2,7 @@
 
 use crate::files::Picked;
 use crate::message_of;
-use eulerscope_types::{Dataset, Event, FileKey, Job, Reply, Task};
+use eulerscope_types::{Ahead, Dataset, Event, FileKey, Job, Reply, Task};
 use futures::channel::oneshot;
 use js_sys::{Array, Atomics, Int32Array};
 use leptos::prelude::*;
@@ -42,6 +42,7 @@ struct Inner {
 struct Running {
     id: u32,
     on_event: Rc<dyn Fn(Event)>,
+    ahead: Ahead,
     reply: oneshot::Sender<Reply>,
 }
 
@@ -115,7 +116,8 @@ impl Engine {
         let (sender, reply) = oneshot::channel();
         let id =
             self.post(dataset, task).map_err(|error| format!("The engine did not start: {}", message_of(&error)))?;
-        self.inner.write_value().running = Some(Running { id, on_event: Rc::new(on_event), reply: sender });
+        self.inner.write_value().running =
+            Some(Running { id, on_event: Rc::new(on_event), ahead: Ahead::default(), reply: sender });
         match reply.await.map_err(|cancelled| cancelled.to_string())? {
             Reply::Failed(message) => Err(message),
             reply => Ok(reply),
@@ -180,8 +182,11 @@ impl Engine {
             Ok(message) => message,
             Err(error) => return self.crashed(&error.to_string()),
         };
-        let listener = |inner: &Inner| Some(inner.running.as_ref().filter(|job| job.id == id)?.on_event.clone());
-        let Some(on_event) = self.inner.with_value(listener) else { return };
+        let completed = |inner: &mut Inner| {
+            let job = inner.running.as_mut().filter(|job| job.id == id)?;
+            Some((job.ahead.join(reply)?, job.on_event.clone()))
+        };
+        let Some((reply, on_event)) = self.inner.try_update_value(completed).flatten() else { return };
         match reply {
             Reply::Event(event) => on_event(event),
             reply => self.finish(reply),

@@ -40,7 +40,7 @@ pub fn run(job: JsValue, files: Vec<File>) -> Result<(), JsValue> {
     let job: Job = serde_wasm_bindgen::from_value(job)?;
     let watch = JobWatch(job.id);
     let reply = OPEN.with_borrow_mut(|open| answer(job, files, open, &watch));
-    watch.post(&reply.unwrap_or_else(|error| Reply::Failed(error.to_string())));
+    watch.post(reply.unwrap_or_else(|error| Reply::Failed(error.to_string())));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Events out to the page, and cancelling in from it.
 
 use eulerscope_analysis::Watch;
-use eulerscope_types::{Event, Reply};
+use eulerscope_types::{Ahead, Event, Reply};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use wasm_bindgen::prelude::*;
 
@@ -24,17 +24,21 @@ pub fn cancel_address() -> usize {
 pub struct JobWatch(pub u32);
 
 impl JobWatch {
-    pub fn post(&self, reply: &Reply) {
-        match serde_wasm_bindgen::to_value(&(self.0, reply)) {
-            Ok(message) => post_message(&message),
-            Err(error) => self.post(&Reply::Failed(format!("A result could not be sent to the page: {error}"))),
+    pub fn post(&self, reply: Reply) {
+        for piece in Ahead::split(reply) {
+            match serde_wasm_bindgen::to_value(&(self.0, piece)) {
+                Ok(message) => post_message(&message),
+                Err(error) => {
+                    return self.post(Reply::Failed(format!("A result could not be sent to the page: {error}")));
+                }
+            }
         }
     }
 }
 
 impl Watch for JobWatch {
     fn emit(&self, event: Event) {
-        self.post(&Reply::Event(event));
+        self.post(Reply::Event(event));
     }
 
     fn cancelled(&self) -> bool {
