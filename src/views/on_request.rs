@@ -1,5 +1,6 @@
 //! A part of a view that is computed only when its button is pressed.
 
+use super::link::{follow_extra, take_due};
 use crate::answers::Answer;
 use crate::state::App;
 use eulerscope_types::Task;
@@ -16,10 +17,11 @@ pub fn on_request(
     let is_running = move || task.read().is_some() && app.running.get() == task.get();
     let is_finished = Memo::new(move |_| app.answers.get(task.get()).finished);
     let ask = move |_| task.get_untracked().into_iter().for_each(|task| app.ask(task));
-    super::link::follow_extra(app, task, Signal::derive(move || is_finished.get() || is_running()));
-    // What a saved result holds costs nothing, and is shown unasked.
+    follow_extra(app, task, Signal::derive(move || is_finished.get() || is_running()));
+    // A link may ask for it. What a saved result holds costs nothing, and is shown unasked.
+    let is_due = move |task: &Task| take_due(app, task) || !is_finished.get() && app.can_replay(task);
     Effect::new(move || {
-        if let Some(task) = task.get().filter(|task| !is_finished.get() && app.can_replay(task)) {
+        if let Some(task) = task.get().filter(is_due) {
             app.ask(task);
         }
     });
