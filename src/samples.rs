@@ -64,7 +64,7 @@ pub const SWEEP: Sample = Sample {
         "sweep/w128_d1_s2_2.eulerscope",
     ],
     title: "24 MLPs on MNIST",
-    description: "Two widths, with and without weight decay, with and without shifted images, on three seeds.",
+    description: "Two widths, with and without weight decay, with and without shifted images, on three seeds. Six of the digits.",
     tab: Tab::Models,
 };
 pub const SAMPLES: [Sample; 4] = [PIXELS, RESNET, TRAINING_RUN, SIX_LAYERS];

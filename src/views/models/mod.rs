@@ -24,7 +24,8 @@ pub fn view(app: App) -> AnyView {
         let notices = study::unmatched(&roster.read()).into_iter().map(|text| notice(app, text, Vec::new()));
         notices.collect_view().into_any()
     };
-    let body = move || match app.study_report() {
+    let report = Memo::new(move |_| app.study_report());
+    let body = move || match report.get() {
         Some(report) => findings::view(app, report, unmatched()),
         None => (if has_models.get() { waiting(app) } else { lacking(app) }, unmatched).into_any(),
     };

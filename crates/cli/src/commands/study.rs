@@ -8,9 +8,9 @@ use crate::outcome::Outcome;
 use crate::output::Text;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
+use eulerscope_analysis::Input;
 use eulerscope_analysis::saved::is_saved;
 use eulerscope_analysis::study::{Measures, Member, ModelTable, Recipe, Sweep};
-use eulerscope_analysis::{Input, Parts, Watch};
 use eulerscope_report::{Table, document, headline, study};
 use eulerscope_types::{
     ColumnRole, REPORT_VERSION, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, base_name,
@@ -127,14 +127,8 @@ impl Arguments {
     }
 
     /// A fault of the model leaves it out. One of the folder ends the run.
-    fn measure(
-        &self,
-        member: &Member,
-        recipe: &Recipe,
-        watch: &dyn Watch,
-        front: &dyn Front,
-    ) -> Result<Result<Measures, String>> {
-        let result = member.result(recipe, watch);
+    fn measure(&self, member: &Member, recipe: &Recipe, front: &dyn Front) -> Result<Result<Measures, String>> {
+        let result = member.result(recipe, front);
         let measures = result.as_ref().map_err(Clone::clone).and_then(|(saved, _)| Measures::of(saved, recipe.request));
         if let (Some(folder), Ok((saved, is_new)), Ok(_)) = (&self.out, result, &measures) {
             if is_new {
@@ -160,7 +154,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let mut measured = Vec::new();
     for (place, member) in sweep.members.iter().enumerate() {
         front.begin(&format!("{} ({}/{total})", member.name, place + 1), total - place - 1);
-        measured.push(arguments.measure(member, &recipe, &Parts::new(front, 1.0).next(1.0), front)?);
+        measured.push(arguments.measure(member, &recipe, front)?);
     }
     let failures =
         sweep.members.iter().zip(&measured).filter_map(|(member, outcome)| Some((member, outcome.as_ref().err()?)));
