@@ -66,7 +66,8 @@ impl App {
         let dataset = Dataset { files: copies, choices: Vec::new() };
         match engine.run(dataset, Task::Fingerprints, |_| ()).await? {
             Reply::Fingerprints(found) if found.len() == files.len() => {
-                engine.close();
+                // The worker stays: starting another would take a core from the next drop's first test.
+                engine.forget_all_but(&[]);
                 known.write().extend(files.iter().zip(found).map(|(key, found)| (key.id, found.sha256)));
                 Ok(())
             }
