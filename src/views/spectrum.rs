@@ -9,7 +9,7 @@ use eulerscope_report::{spectrum, titled};
 use eulerscope_types::{DEFAULT_SPECTRUM_CLASSES, MAX_SPECTRUM_CLASSES, Settings};
 use leptos::prelude::*;
 
-const RELABELINGS: [usize; 5] = [0, 19, 99, 199, 999];
+const RELABELINGS: [usize; 6] = [0, 19, 49, 99, 199, 999];
 
 #[component]
 pub fn Spectrum(app: App) -> impl IntoView {
