@@ -1,6 +1,7 @@
 //! What results mean, and do not mean, in plain words.
 
 use crate::numbers::{fixed, grouped, p_value, percent};
+pub use eulerscope_types::by_overlap;
 use eulerscope_types::{Projection, Settings, Test, Verdict};
 
 /// Under this scale window distances have concentrated.
@@ -45,13 +46,6 @@ pub fn shortened(name: &str, longest: usize) -> String {
 /// Whether a class gave fewer points than were asked for.
 pub fn is_short(test: &Test, settings: &Settings) -> bool {
     test.sizes.iter().any(|&size| size < settings.points)
-}
-
-/// The tests that have a quotient, the highest first.
-pub fn by_overlap(tests: &[Test]) -> Vec<&Test> {
-    let mut ranked: Vec<&Test> = tests.iter().filter(|test| test.quotient.is_some()).collect();
-    ranked.sort_by(|a, b| b.quotient.unwrap_or(0.0).total_cmp(&a.quotient.unwrap_or(0.0)));
-    ranked
 }
 
 fn count(tests: &[Test], verdict: Verdict) -> usize {

@@ -5,6 +5,7 @@ use crate::numbers::{ABSENT, fixed, grouped};
 use crate::palette::Ink;
 use crate::sentences::{set_name, verdict_symbol};
 use crate::table::{Cell, Row, Table};
+pub use eulerscope_types::by_ratio;
 use eulerscope_types::{NullFloor, Ratios, Test, counted};
 use std::fmt::{self, Display, Formatter};
 
@@ -38,13 +39,6 @@ fn standing(test: &Test) -> Standing {
 
 fn strongest(test: &Test) -> Option<f64> {
     test.dominance.as_ref()?.strongest
-}
-
-/// The largest ratio first.
-pub fn by_ratio(tests: &[Test]) -> Vec<&Test> {
-    let mut ranked: Vec<&Test> = tests.iter().collect();
-    ranked.sort_by(|a, b| b.ratio.unwrap_or(-1.0).total_cmp(&a.ratio.unwrap_or(-1.0)));
-    ranked
 }
 
 /// The share of dominated triples means little alone, so the floor follows as soon as it is known.
