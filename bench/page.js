@@ -1,9 +1,9 @@
-// Times work on the page. Reads a job as JSON from standard input, and prints a cost for each drop,
-// then for the spectrum of each number of classes, for each press of a button, and for each setting typed anew.
+// Times work on the page. Reads a job as JSON from standard input, and prints a cost for each drop and
+// its spectrum of each number of classes, then for each press of a button, and for each setting typed anew.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { ROOT, drop, give, launch, openPage, serve, settled } from '../tests/browser/harness.js';
+import { ROOT, drop, give, launch, openPage, serve, settled, showView } from '../tests/browser/harness.js';
 
 /** Runs in the page: from the next choice of files to the first finished cell, and to the end of the work. */
 function startStopwatch() {
@@ -40,6 +40,27 @@ function watchTasks() {
   };
 }
 
+/** Runs in the page: from a click until something matches `selector`. */
+function timeClick(element, selector) {
+  const start = performance.now();
+  element.click();
+  return new Promise((resolve, reject) => {
+    const check = () => {
+      const failed = document.querySelector('[data-state=error]');
+      if (!failed && !document.querySelector(selector)) return;
+      observer.disconnect();
+      if (failed) reject(new Error(document.body.innerText));
+      else resolve((performance.now() - start) / 1000);
+    };
+    const observer = new MutationObserver(check);
+    // By then the click's work has started.
+    setTimeout(() => {
+      observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ['data-state'] });
+      check();
+    });
+  });
+}
+
 /** The peak resident memory of the tab's process, which holds the workers too. Only Linux tells it. */
 async function peakMegabytes(browser) {
   if (process.platform !== 'linux') return 0;
@@ -49,7 +70,7 @@ async function peakMegabytes(browser) {
   return Math.max(...statuses.map((status) => (Number(status.match(/VmHWM:\s*(\d+)/)?.[1] ?? 0) * 1024) / 1e6));
 }
 
-const { drops, threads, settings, spectra, view, presses, retyped } = await json(process.stdin);
+const { drops, threads, settings, spectra, spectrumRelabelings, view, presses, retyped } = await json(process.stdin);
 const browser = await launch();
 const page = await openPage(browser, await serve(), { threads });
 // The settings appear once there is data.
@@ -81,27 +102,31 @@ async function press(name, until) {
   // Searching a large page by role takes long, and is not the page's own work.
   const target = await button.or(tab).first().elementHandle();
   await page.evaluate(() => window.takeLongestTask());
-  const [start, download] = [performance.now(), until === 'download' && page.waitForEvent('download')];
-  await target.evaluate((element) => element.click());
-  if (download) await (await download).path();
-  else if (until) await page.waitForSelector(until, { timeout: 1_800_000 });
-  else if ((await settled(page)) === 'error') throw new Error(await page.innerText('body'));
+  if (until !== 'download')
+    return record({ seconds: await target.evaluate(timeClick, until || '[data-state]:not([data-state=running])') });
+  const start = performance.now();
+  const [download] = await Promise.all([page.waitForEvent('download'), target.evaluate((element) => element.click())]);
+  await download.path();
   await record({ seconds: (performance.now() - start) / 1000 });
+}
+
+async function measureSpectra() {
+  await page.getByRole('tab', { name: 'Triples' }).click();
+  await page.evaluate(() => document.querySelector('.status button')?.click());
+  if (spectrumRelabelings) await page.getByLabel('Its relabelings').selectOption({ label: `${spectrumRelabelings}` });
+  for (const classes of spectra) {
+    const boxes = await page.getByRole('group', { name: 'Classes of the spectrum' }).getByRole('checkbox').all();
+    for (const box of boxes.slice(0, classes)) await box.check();
+    await press('Measure the spectrum', `[data-table=spectrum] [data-row="${classes}"]`);
+  }
+  await showView(page, view);
 }
 
 for (const files of drops) {
   await page.evaluate(startStopwatch);
   await give(page, files);
   await record(await page.evaluate(() => window.stopwatch));
-}
-if (spectra.length) {
-  await page.getByRole('tab', { name: 'Triples' }).click();
-  await page.getByRole('button', { name: 'Cancel' }).click();
-}
-for (const classes of spectra) {
-  const boxes = await page.getByRole('group', { name: 'Classes of the spectrum' }).getByRole('checkbox').all();
-  for (const box of boxes.slice(0, classes)) await box.check();
-  await press('Measure the spectrum', `[data-table=spectrum] [data-row="${classes}"]`);
+  if (spectra.length) await measureSpectra();
 }
 for (const [name, until] of presses) await press(name, until);
 for (const [label, value] of Object.entries(retyped)) {

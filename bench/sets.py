@@ -29,11 +29,8 @@ def against_gudhi(scratch: Path) -> None:
     pairs: list[tuple[int, ...]] = [(a, b) for a in range(10) for b in range(a)]
     triples: list[tuple[int, ...]] = [(*pair, c) for pair in pairs for c in range(pair[1])]
 
-    # The top floor of three classes is their test, without the pairs and the refinement that a scan adds.
     some = clouds(scratch, RESNET, "layer2", 4, 200, triples[::4])
     theirs = sum(gudhi_seconds(cloud, 49) for cloud in some)
-    ours = sum(measure.command("spectrum", [cloud], 1, "--relabelings", "49").seconds for cloud in some)
-    compared(f"{len(some)} triples of ResNet-18's layer2, B = 49", theirs, ours)
     scan = measure.command("triples", [RESNET], 1, "--layer", "layer2", "--relabelings", "49", "--no-floor", *same_rows)
     compared("the whole scan, against GUDHI's 120 triples alone", theirs * len(triples) / len(some), scan.seconds)
 

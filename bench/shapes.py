@@ -11,6 +11,7 @@ import numpy as np
 from engine import RELABELINGS, gudhi_seconds, write_cloud
 from measure import ROOT
 from numpy.typing import NDArray
+from sets import clouds as set_clouds
 from sklearn.decomposition import PCA
 
 SAMPLES = ROOT / "www/samples"
@@ -61,11 +62,29 @@ SHAPES = [
 ]
 # GUDHI is timed on so many of a shape's pairs, evenly spread.
 TIMED_PAIRS = 6
+TIMED_TRIPLES = 8
+
+
+def compared(title: str, theirs: float, ours: list[float]) -> None:
+    cells = [cell for seconds in ours for cell in (f"{1000 * seconds:.0f} ms", f"{theirs / seconds:.0f}")]
+    measure.row(title, f"{theirs:.2f} s", *cells)
+
+
+def lone_triples(scratch: Path) -> None:
+    """The top floor of three classes is their test, without the pairs and the refinement that a scan adds."""
+    triples: list[tuple[int, ...]] = list(itertools.combinations(range(10), 3))
+    paths = set_clouds(scratch, RESNET[0], "layer2", 4, 200, triples[:: len(triples) // TIMED_TRIPLES])
+    native = [measure.command("spectrum", [path], 1, "--relabelings=49") for path in paths]
+    # The Pairs view comes first, and is not timed.
+    drops = [[path] for path in paths]
+    browser = measure.page(drops, 1, {"Dimensions": "1"}, spectra=[3], spectrum_relabelings=49)[1::2]
+    ours = [sum(cost.seconds for cost in costs) / len(paths) for costs in (native, browser)]
+    compared("a triple, d₀ = 4, B = 49", sum(gudhi_seconds(path, 49) for path in paths) / len(paths), ours)
 
 
 def against_gudhi(scratch: Path) -> None:
     heads = "Work", "GUDHI", "Command", "Times GUDHI", "Chromium", "Times GUDHI"
-    measure.table("One pair, on 1 core", *heads)
+    measure.table("One test, on 1 core", *heads)
     for shape in SHAPES:
         clouds = shape.clouds()
         pairs = list(itertools.combinations(clouds, 2))
@@ -73,8 +92,8 @@ def against_gudhi(scratch: Path) -> None:
         theirs = np.mean([gudhi_seconds(write_cloud(scratch / "pair.csv", pair), shape.relabelings) for pair in timed])
         path = write_cloud(scratch / "all.csv", clouds)
         ours = [cost.seconds / len(pairs) for cost in (shape.command(path), shape.page(path))]
-        cells = [cell for seconds in ours for cell in (f"{1000 * seconds:.0f} ms", f"{theirs / seconds:.0f}")]
-        measure.row(shape.title, f"{theirs:.2f} s", *cells)
+        compared(shape.title, float(theirs), ours)
+    lone_triples(scratch)
 
 
 def ties(scratch: Path) -> None:
