@@ -1,9 +1,9 @@
 //! The Depth view: the pairs from layer to layer, in one checkpoint.
 
-use super::controls::{names, select};
+use super::controls::{names, section, select};
 use super::headline::{self, Headline};
 use super::notes::{notes_of_parts, notice};
-use super::table::{Choosing, table_section};
+use super::table::{Choosing, table, table_section};
 use super::{export::plot, lacking::Lacking, steps};
 use crate::state::App;
 use eulerscope_report::training::checkpoints;
@@ -45,6 +45,11 @@ fn findings(app: App) -> AnyView {
     };
     let [trajectories, pairs] = steps::trajectories(app, series);
     let cheap = move || titled::cheap_statistics(&depth.read()).map(plot);
+    let baselines = move || {
+        let (numbers, figure) = (depth.read().baselines_table()?, depth.read().baselines_figure().map(plot));
+        let title = numbers.title.clone();
+        Some(section(title, (view! { <div class="figures">{figure}</div> }, table(numbers, None)).into_any()))
+    };
     let open_pairs = Callback::new(move |mut layer: Vec<String>| {
         app.chosen_layer.set(layer.pop());
         app.show(Tab::Pairs);
@@ -57,8 +62,7 @@ fn findings(app: App) -> AnyView {
         {move || table_section(depth.read().separation_table(), Some(to_pairs))}
         {steps::changes(app, Memo::new(move |_| depth.read().series.steps.clone()), series)}
         {pairs}
-        <div class="figures">{move || depth.read().baselines_figure().map(plot)}</div>
-        {move || depth.read().baselines_table().map(|table| table_section(table, None))}
+        {baselines}
         {move || table_section(depth.read().reach_table(), None)}
     }
     .into_any()

@@ -214,9 +214,12 @@ fn draw_mark<DB: DrawingBackend>(
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
         Shape::Line(points, weight) => line(points, *weight),
         Shape::Edges(edges) => edges.iter().try_for_each(|edge| faint_line(edge)),
-        Shape::Bars(bars) => bars
-            .iter()
-            .try_for_each(|corners| plot.draw(&Rectangle::new(corners.each_ref().map(scaled), look.fill(mark.ink)))),
+        Shape::Bars(bars) => bars.iter().try_for_each(|corners| {
+            // One that is thinner than a pixel must not vanish.
+            let [(left, bottom), (right, top)] = corners.each_ref().map(|corner| plot.map_coordinate(&scaled(corner)));
+            let far = (right.max(left + look.px(1.0)), bottom.max(top + look.px(1.0)));
+            area.draw(&Rectangle::new([(left, top), far], look.fill(mark.ink)))
+        }),
         Shape::Track(points, glyph) => line(points, Weight::Bold).and_then(|()| glyphs(points, *glyph)),
         Shape::Rule(x, weight) => {
             let (x, y) = (scaled(&(*x, 0.0)).0, plot.get_y_range());

@@ -53,7 +53,7 @@ pub(crate) enum Shape {
     Line(Vec<Point>, Weight),
     /// Faint separate lines.
     Edges(Vec<[Point; 2]>),
-    /// Filled rectangles, each by two opposite corners.
+    /// Filled rectangles, each by its lower left and its upper right corner.
     Bars(Vec<[Point; 2]>),
     /// A bold line with a glyph at each point.
     Track(Vec<Point>, Glyph),

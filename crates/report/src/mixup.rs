@@ -34,10 +34,10 @@ pub fn finding(report: &MixupReport) -> String {
     }
     let of_side = |side: usize| {
         let shares = pair.share_mean.degrees().into_iter().zip(FEATURES);
-        let lost =
-            shares.filter_map(|(shares, features)| Some(format!("its {features} by {}", percent(shares[side]?))));
-        let lost = lost.reduce(|one, other| format!("{one} and {other}")).unwrap_or("nothing".into());
-        format!("{} to {} shortens {lost}", pair.classes[1 - side], pair.classes[side])
+        let lost = shares.filter_map(|(shares, features)| Some(format!("{features} by {}", percent(shares[side]?))));
+        let lost = lost.reduce(|one, other| format!("{one} and its {other}"));
+        let lost = lost.map_or("nothing".into(), |lost| format!("{}'s {lost}", pair.classes[side]));
+        format!("{} shortens {lost}", pair.classes[1 - side])
     };
     let most = if report.tests.len() > 1 { format!("{} mix most. ", set_name(&pair.classes)) } else { String::new() };
     format!("{most}On average, adding {}; adding {}.", of_side(0), of_side(1))
