@@ -6,7 +6,7 @@ from pathlib import Path
 
 import measure
 import numpy as np
-from ripser import ripser
+from ripser import ripser  # type: ignore[import-untyped]
 from sklearn.decomposition import PCA
 
 SAMPLES = measure.ROOT / "www/samples"

@@ -103,7 +103,10 @@ pub fn finding(verification: &Verification) -> String {
         _ if has(verification, Basis::Sources) => {
             format!("Verified: the clouds and the numbers follow from {basis}.{remark}")
         }
-        _ if count == 0 => "Nothing was checked: this result holds no certificate.".into(),
+        _ if count == 0 && has(verification, Basis::Clouds) => {
+            format!("Verified: the numbers follow from {basis}.{remark}")
+        }
+        _ if count == 0 => "Nothing was checked: this result holds no clouds.".into(),
         _ => format!("Verified: recomputing {} from {basis} gives no difference.{remark}", certificates(count)),
     }
 }
@@ -148,15 +151,15 @@ pub fn scope(verification: &Verification) -> Vec<String> {
         ]
     } else if has(verification, Basis::Clouds) || has(verification, Basis::ScansOnly) {
         &[
-            "Checked: profiles, null masses, quotients, ratios, paired tests, p-values, their adjustment and the \
-             verdicts.",
+            "Checked: profiles, null masses, quotients, ratios, paired tests, p-values, their adjustment, the \
+             verdicts and mixup barcodes.",
             "Not checked without the source files: that the clouds come from them; the scatter plots, row numbers, \
              confusions and notes on the rows; whatever is measured before the projection; and any null \
              floor, redrawn samples or sweep, and the controller, which is a heuristic without clouds.",
             "Passing shows that the numbers follow from the clouds, and no more than that.",
         ]
     } else {
-        &["The controller and the lab are heuristics without clouds. Given the sources, the controller is run again."]
+        &["Given the source files, every section is computed again, but for a run of the lab."]
     };
     lines.iter().map(|&line| line.into()).collect()
 }

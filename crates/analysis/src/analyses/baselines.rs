@@ -8,6 +8,9 @@ use eulerscope_core::baselines::{cka, nc1, probe_accuracy};
 use eulerscope_core::pca::Gram;
 use eulerscope_types::{BASELINE_ROWS, Baselines, Stage};
 
+/// Of the work on a layer, what reading it and its Gram matrix take, roughly.
+const GRAM_SHARE: f64 = 0.25;
+
 /// A layer's baselines but for its CKA, and what that takes.
 pub struct Measured {
     layer: usize,
@@ -51,7 +54,8 @@ pub fn measure(session: &mut Session, draw: Draw, watch: &dyn Watch) -> Result<O
         on_pool(watch, |watch| {
             let (meter, rows) = (Meter::start(watch, Stage::Testing), loaded.pick(&numbers));
             let gram = Gram::new(&rows, &|_| meter.reach(0.0))?;
-            let probe_accuracy = probe_accuracy(&rows, &gram, &sizes, loaded.unit, &|done| meter.reach(done))?;
+            let pace = |done| meter.reach(GRAM_SHARE + (1.0 - GRAM_SHARE) * done);
+            let probe_accuracy = probe_accuracy(&rows, &gram, &sizes, loaded.unit, &pace)?;
             let baselines = Baselines { rows: rows.len(), probe_accuracy, nc1: nc1(&gram, &sizes), cka: None };
             measured = Some(Measured { layer: draw.layer, baselines, gram });
             Ok(())

@@ -45,7 +45,9 @@ impl Desk {
                 "{} keeps the files as they were read when it was made. To read them another way, close it.",
                 saved.name
             ))),
-            (_, []) => Err(Error::Refused("These are several saved results. Open one at a time.".into())),
+            (_, []) => Err(Error::Refused(
+                "These are several saved results. Open one at a time, or drop them with their table in Models.".into(),
+            )),
             // A folder of data may hold any number of results that were saved from it.
             _ => Ok(Self { session: Some(Session::open(&others, choices, watch)?), ..Self::default() }),
         }

@@ -42,7 +42,8 @@ pub fn verify(
         if let Some(refusal) = fault(outcome)? {
             found.add("request", "an answer".into(), refusal);
         }
-        sections.push(checked(section.title(), basis, certificates(section), found));
+        let recomputed = if basis == Basis::NeedsSources { 0 } else { certificates(section) };
+        sections.push(checked(section.title(), basis, recomputed, found));
     }
     let passed = sections.iter().all(|section| section.difference_count == 0);
     Ok(Verification { version: REPORT_VERSION, passed, sources, sections })
