@@ -119,3 +119,19 @@ test("a regression's targets are left out, where the other views refuse them", a
   await assertShows(page, command('controller', ...paths));
   assert.deepEqual(command('controller', ...paths).beta1, command('controller', ...paths.slice(0, 2)).beta1);
 });
+
+test('a captured file gets the decision that the live controller logged', async (t) => {
+  const fixture = (name) => [join(ROOT, 'tests/fixtures/torch', name)];
+  const shown = async (page) => [await numbers(page, 'betti'), await page.locator('.decision dd').allTextContents()];
+  const page = await open(t);
+  assert.equal(await drop(page, fixture('log.eulerscope')), 'done');
+  await page.getByText(/Carried out: widen/).waitFor();
+  assert.equal(await page.locator('[data-table=trajectory] tbody tr').count(), 2);
+  const logged = await shown(page);
+
+  await drop(page, fixture('capture.npz'));
+  await set(page, 'Budget', '5000');
+  await set(page, 'Target', '1');
+  await page.getByText(/Suggested: widen/).waitFor();
+  assert.deepEqual(await shown(page), logged);
+});

@@ -11,6 +11,7 @@ pub struct LiveController {
     settings: ControllerSettings,
     /// What the checks so far gave.
     report: ControllerReport,
+    /// Of the last check alone: the page's address names each layer, and a run may have thousands of checks.
     reading: Reading,
 }
 
@@ -45,7 +46,7 @@ impl LiveController {
             checkpoint: checkpoint.clone(),
             ..layer.clone()
         };
-        self.reading.layers.extend(session.reading().layers.iter().map(within));
+        self.reading.layers = session.reading().layers.iter().map(within).collect();
         self.reading.rows = session.reading().rows;
         Ok(self.report.checks.push_mut(ControllerCheck { checkpoint, ..check }))
     }

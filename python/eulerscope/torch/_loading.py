@@ -1,0 +1,30 @@
+"""Loading the weights of a model that the controller has changed."""
+
+import re
+from collections.abc import Mapping
+
+from torch import Tensor, nn
+
+from ._insertion import INSERTED, Residual, insert
+from ._state import unwrapped
+from ._surgery import put
+
+_BLOCK = re.compile(rf"(.+)\.{INSERTED}\.\d+\.expand\.weight")
+
+
+def load_state_dict(model: nn.Module, state: Mapping[str, Tensor]) -> None:
+    """Gives a newly built model the blocks, widths and weights in `state`. Make its optimizer afterwards."""
+    model = unwrapped(model)
+    known = model.state_dict()
+    blocks = {key: match[1] for key in state if key not in known and (match := _BLOCK.fullmatch(key))}
+    strays = [key for key in known.keys() ^ state.keys() if key in known or f".{INSERTED}." not in key]
+    if strays:
+        raise ValueError(f"These are the weights of another model: only one of the two has {min(strays)}.")
+    for key, host in blocks.items():
+        hidden, features, *kernel = state[key].shape
+        insert(model.get_submodule(host), Residual(features, hidden, len(kernel)).to(next(model.parameters())))
+    for key, tensor in model.state_dict().items():
+        if isinstance(tensor, Tensor) and tensor.shape != state[key].shape:
+            path, _, name = key.rpartition(".")
+            put(model.get_submodule(path), name, tensor.new_empty(state[key].shape))
+    model.load_state_dict(state)
