@@ -7,7 +7,20 @@ Each function is the subcommand of that name, and its settings are the flags, wi
 `eulerscope.torch` captures activations from PyTorch, and has the controller.
 """
 
-from ._analyses import compare, controller, depth, inspect, lab, mixup, pairs, spectrum, training, triples, verify
+from ._analyses import (
+    compare,
+    controller,
+    depth,
+    inspect,
+    lab,
+    mixup,
+    pairs,
+    spectrum,
+    study,
+    training,
+    triples,
+    verify,
+)
 from ._native import Error, __version__
 from ._progress import DataWarning
 from ._result import Figure, Result
@@ -26,6 +39,7 @@ __all__ = [
     "mixup",
     "pairs",
     "spectrum",
+    "study",
     "training",
     "triples",
     "verify",

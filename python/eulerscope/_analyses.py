@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -11,6 +11,9 @@ from . import _settings
 from ._call import Call, checkpoint_name
 from ._result import Result
 from ._settings import Path
+
+if TYPE_CHECKING:
+    import pandas
 
 Layers = ArrayLike | Mapping[Any, Any] | Path | Sequence[Path]
 Labels = ArrayLike | Path | None
@@ -76,6 +79,33 @@ def controller(layers: Layers, labels: Labels = None, **settings: Unpack[_settin
     It needs no labels. `eulerscope.torch.Controller` acts on a model while it trains.
     """
     return _analyse("controller", layers, labels, settings)
+
+
+def study(
+    table: "Path | pandas.DataFrame",
+    models: Mapping[str, Layers] | Path | Sequence[Path] | None = None,
+    labels: Labels = None,
+    **settings: Unpack[_settings.Study],
+) -> Result:
+    """Compares a sweep of models: which factors pull classes apart, and what predicts a score.
+
+    Args:
+        table: A row for each model, with its name or file, its factors and its scores; or a folder with all of it.
+        models: Each model's layers by its name in the table, or paths. By default, the files that the table names.
+        labels: A class for each row of the layers, unless they hold their own.
+        **settings: The flags of `eulerscope study`.
+    """
+    call = Call("study", table, models, labels)
+    if isinstance(table, str | os.PathLike):
+        first = os.fspath(table)
+    else:
+        # An index without a name only numbers the rows.
+        first = call.hold("models.csv", [table.to_csv(index=any(table.index.names)).encode()])
+    if isinstance(models, Mapping):
+        dumps = [call.file(layers, str(name)) for name, layers in models.items()]
+    else:
+        dumps = call.files(models)
+    return call.run([first, *dumps], call.labels(labels), settings)
 
 
 def lab(table: Layers | None = None, labels: Labels = None, **settings: Unpack[_settings.Lab]) -> Result:

@@ -37,11 +37,13 @@ class Call:
         if isinstance(value, str | os.PathLike):
             return os.fspath(value)
         if is_capture(value):
-            name, parts = f"{stem}.npz", saved(value)
-        elif is_group(value):
-            name, parts = f"{stem}.npz", npz(flattened(value))
-        else:
-            name, parts = f"{stem}.npy", npy(as_array(value, stem))
+            return self.hold(f"{stem}.npz", saved(value))
+        if is_group(value):
+            return self.hold(f"{stem}.npz", npz(flattened(value)))
+        return self.hold(f"{stem}.npy", npy(as_array(value, stem)))
+
+    def hold(self, name: str, parts: Parts) -> str:
+        """Adds a file in memory, and returns its path."""
         while name in self._taken:
             name = f"given_{name}"
         self._taken.add(name)

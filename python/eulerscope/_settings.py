@@ -39,7 +39,7 @@ class Keeping(TypedDict, total=False):
     save: Path | None
 
 
-class Testing(Reading, Keeping, total=False):
+class Measuring(Reading, total=False):
     layer: Names | None
     classes: Iterable[object] | None
     points: int | None
@@ -53,6 +53,21 @@ class Testing(Reading, Keeping, total=False):
     r_max: float | None
     shuffle_labels: bool
     density_offset: bool
+
+
+class Testing(Measuring, Keeping, total=False):
+    pass
+
+
+class Study(Measuring, total=False):
+    column: Mapping[str, Literal["file", "factor", "seed", "score", "ignored"]] | None
+    no_mixup: bool
+    out: Path | None
+    no_clouds: bool
+    shard: str | None
+    report: Path | None
+    folds: int | None
+    fold_relabelings: int | None
 
 
 class Pairs(Testing, total=False):

@@ -45,6 +45,29 @@ def _decisions(document: Row) -> list[Row]:
     return [{**{field: check[field] for field in fields}, **check["decision"]} for check in _checks(document)]
 
 
+def _effects(inner: str | None) -> Table:
+    """A row for each contrast in each layer, or for each of its `inner` rows there."""
+
+    def table(document: Row) -> list[Row]:
+        return [
+            {"factor": contrast["factor"], "levels": tuple(contrast["levels"]), "layer": layer["name"], **row}
+            for contrast in document["contrasts"]
+            for layer in contrast["layers"]
+            for row in (layer[inner] if inner else [{key: layer[key] for key in ("quotient", "scale_free")}])
+        ]
+
+    return table
+
+
+def _models(document: Row) -> list[Row]:
+    headings = [heading for heading, _ in document["roster"]["columns"]]
+    features = [".".join(filter(None, [one["layer"], one["name"]])) for one in document["features"]]
+    return [
+        {"model": model["name"], **dict(zip(headings + features, model["cells"] + model["features"], strict=True))}
+        for model in document["models"]
+    ]
+
+
 _STEPS = {"tests": _nested("layers", "tests", layer_before="before", layer_after="after")}
 
 # The first of each is its main table.
@@ -60,6 +83,12 @@ _TABLES: dict[str, dict[str, Table]] = {
     "spectrum": _of_layers("floors"),
     "mixup": _of_layers("tests"),
     "controller": {"layers": _betti_numbers, "decisions": _decisions},
+    "study": {
+        "contrasts": _effects(None),
+        "pairs": _effects("pairs"),
+        "fits": _nested("predictions", "fits", score="score"),
+        "models": _models,
+    },
     "lab": {
         **{key: _nested("runs", key, seed="seed", arm="arm") for key in ("scores", "checks")},
         "contrasts": _listed("contrasts"),

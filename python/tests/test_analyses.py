@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 import eulerscope
 import numpy as np
+import pandas as pd
 import pytest
 from eulerscope import _native
 from eulerscope._call import settings_of
@@ -87,6 +88,26 @@ def test_lab(layers, labels, files, command_json):
     assert result.to_dict()["runs"][0]["checks"] == expected["runs"][0]["checks"]
     assert result.to_pandas()["test_accuracy"].item() == expected["runs"][0]["scores"]["test_accuracy"]
     assert eulerscope.inspect("run.npz").to_dict() == command_json("inspect", "run.npz")
+
+
+def test_study(layers, labels, command_json):
+    table = pd.DataFrame(
+        {"gap": [1, 3] * 3, "seed": [0, 0, 1, 1, 2, 2], "accuracy": [0.6, 0.9, 0.62, 0.93, 0.58, 0.88]}
+    )
+    table.insert(0, "file", [f"gap{gap}.0_{seed}" for gap, seed in zip(table.gap, table.seed, strict=True)])
+    noise = np.random.default_rng(1).normal(size=(len(table), *layers["head"].shape))
+    models = {row.file: {"fc": row.gap * np.eye(6)[labels] + noise[row.Index]} for row in table.itertuples()}
+    table.to_csv("models.csv", index=False)
+    for name, group in models.items():
+        np.savez(f"{name}.npz", **group, labels=labels)
+    result = eulerscope.study(table.set_index("file"), models, labels, classes=[0, 1], **QUICK)
+    assert result.to_dict() == command_json("study", "models.csv", "--classes=0,1", *QUICK_FLAGS.split())
+    assert eulerscope.study(table, classes=[0, 1], **QUICK).to_dict() == result.to_dict()
+    assert result.to_pandas()["quotient.difference"].item() < 0
+    assert result.to_pandas("pairs")["classes"].item() == ("0", "1")
+    assert result.to_pandas("models").shape == (6, 1 + 4 + len(result.to_dict()["features"]))
+    assert set(result.to_pandas("fits")["score"]) == {"accuracy"}
+    assert "<img" in result._repr_html_()
 
 
 def test_tables_hold_the_json(layers, labels):
