@@ -120,6 +120,8 @@ create_torch_environment() {
 }
 
 install_torch() {
+  # pip takes a conda environment for the system's.
+  export PIP_ROOT_USER_ACTION=ignore
   once torch "$TORCH $(cksum python/requirements.txt)" create_torch_environment
   # For maturin. It comes last, since the environment has a linker of its own.
   PATH=$PATH:$PREFIX/torch/bin
@@ -154,10 +156,10 @@ lint() {
   npx tsc --project www/tsconfig.workers.json
   npx tsc --project www/tsconfig.build.json
   actionlint .github/workflows/*.yml
-  ruff check bench tests crates python
-  ruff format --check bench tests crates python
-  mypy bench
-  mypy --python-executable "$PYTHON" python/eulerscope
+  ruff check bench tests crates python examples
+  ruff format --check bench tests crates python examples
+  mypy --exclude "torch_controller|python_calls" bench
+  mypy --python-executable "$PYTHON" python/eulerscope bench/torch_controller.py bench/python_calls.py
 }
 
 # shellcheck disable=SC2086 # One word for each package.
@@ -189,8 +191,8 @@ case "${1:-start}" in
   bench)
     shift
     install_test_tools
-    case " $* " in *" lab "* | *" python "* | *" torch "*) install_torch ;; esac
-    case " $* " in *" python "* | *" torch "*) install_package ;; esac
+    case " $* " in *" lab "* | *" python "*) install_torch ;; esac
+    case " $* " in *" python "*) install_package ;; esac
     build_command
     web build
     python bench/run.py "$@"

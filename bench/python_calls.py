@@ -3,19 +3,19 @@
 Usage: python python_calls.py LAYER.npy LABELS.npy THREADS REPEATS
 """
 
-import importlib
 import json
 import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
+import eulerscope
 import numpy as np
-
-# Only the environment that runs this has them.
-eulerscope, torch = map(importlib.import_module, ["eulerscope", "torch"])
+import torch
 
 if __name__ == "__main__":
     layer, labels = np.load(sys.argv[1]), np.load(sys.argv[2])
-    holders = {
+    holders: dict[str, Callable[[], Any]] = {
         "array": lambda: layer,
         "every other column": lambda: np.repeat(layer, 2, axis=1)[:, ::2],
         "bfloat16 tensor": lambda: torch.from_numpy(layer).bfloat16(),

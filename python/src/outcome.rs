@@ -44,8 +44,7 @@ impl Outcome {
 
     /// The last `count` sections, each with up to so many `figures`.
     fn chapters(&self, py: Python, count: usize, figures: usize) -> PyResult<Vec<Chapter>> {
-        py.detach(|| locked(&self.kept).analysis().map_or(Ok(Vec::new()), |all| figures::chapters(all, count, figures)))
-            .map_err(Error::new_err)
+        py.detach(|| figures::chapters(&locked(&self.kept), count, figures)).map_err(Error::new_err)
     }
 
     fn write(&self, py: Python, save: Option<PathBuf>, report: Option<PathBuf>, listener: Py<PyAny>) -> PyResult<()> {

@@ -5,6 +5,7 @@ import tracemalloc
 import zipfile
 
 import eulerscope
+import eulerscope.torch
 import numpy as np
 import pandas as pd
 import pytest
@@ -150,3 +151,16 @@ def test_the_archive_in_memory_is_one_to_zipfile(layers):
         del member.CRC
         assert member.filename == f"{name}.npy"
         assert np.array_equal(np.lib.format.read_array(archive.open(member)), array)
+
+
+def test_a_capture_is_its_file(layers, labels, command_json):
+    model = torch.nn.Sequential(torch.nn.Linear(6, 8), torch.nn.ReLU(), torch.nn.Linear(8, 4))
+    captured = eulerscope.torch.capture(model, [(torch.tensor(layers["head"]), torch.tensor(labels))])
+    captured.save("captured.npz")
+    assert eulerscope.controller(captured, resamples=0).to_dict() == command_json(
+        "controller", "captured.npz", "--resamples=0"
+    )
+    found(captured, save="captured.eulerscope")
+    assert command_json("verify", "captured.eulerscope", "captured.npz")["sources"][0]["state"] == "matches"
+    steps = eulerscope.training({0: captured, 1: captured}, classes=[0, 1], folds=3, dims=2).to_pandas()
+    assert list(steps["difference"]) == [0] * len(captured.layers)

@@ -4,7 +4,7 @@ use crate::front::Front;
 use crate::keeping::{KeepFlags, Keeper};
 use anyhow::{Context, Error, Result};
 use eulerscope_analysis::{Input, Session};
-use eulerscope_types::Analysis;
+use eulerscope_types::{Analysis, StudyReport};
 use serde::Serialize;
 
 pub struct Outcome {
@@ -12,13 +12,15 @@ pub struct Outcome {
     pub json: String,
     /// Why the subcommand fails, although it has findings.
     pub failure: Option<Error>,
+    /// To draw from, since a study has no sections.
+    pub study: Option<StudyReport>,
     kept: Option<(Keeper, Option<Session>)>,
 }
 
 impl Outcome {
     /// Findings that no saved result can hold.
     pub(crate) fn of(findings: &impl Serialize) -> Result<Self> {
-        Ok(Self { json: serde_json::to_string(findings)?, failure: None, kept: None })
+        Ok(Self { json: serde_json::to_string(findings)?, failure: None, study: None, kept: None })
     }
 
     /// Writes the files that were asked for, unless it has failed. The findings stand even if that goes wrong.
@@ -43,7 +45,7 @@ impl Outcome {
 
     /// Writes the files as if the flags had been given.
     pub fn write(&mut self, flags: &KeepFlags, front: &dyn Front) -> Result<()> {
-        let (keeper, session) = self.kept.as_mut().context("This result is no analysis, so it cannot be saved.")?;
+        let (keeper, session) = self.kept.as_mut().context("Only an analysis of one data set can be written later.")?;
         keeper.aim(flags, session.as_ref(), front)?;
         keeper.write(session.as_mut(), front)
     }

@@ -176,7 +176,9 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
         let html = document::study_html(&report, &StudyState::default(), line.text(&Reading::default(), &choices));
         replace(path, html.map_err(anyhow::Error::msg)?.as_bytes())
     });
-    Ok(Outcome::of(&Json { version: REPORT_VERSION, report: &report })?.failing(written.err().or(failure)))
+    let mut outcome = Outcome::of(&Json { version: REPORT_VERSION, report: &report })?;
+    outcome.study = Some(report);
+    Ok(outcome.failing(written.err().or(failure)))
 }
 
 /// Before the work, which may be long. Any file of a sweep may be data, so only an earlier report is replaced.

@@ -1,0 +1,22 @@
+"""The manual's examples run as they are written."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
+EXAMPLES = {
+    f"{page.name}, example {number}": code
+    for page in (DOCS / "python.md", DOCS / "torch.md")
+    for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S), 1)
+}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_example(name):
+    exec(compile(EXAMPLES[name], name, "exec"), {"__name__": "__main__"})
+
+
+def test_the_examples_are_found():
+    assert all(any(call in code for code in EXAMPLES.values()) for call in ("pairs(", "capture(", "Controller("))
