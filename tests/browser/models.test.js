@@ -20,7 +20,7 @@ const nameOf = ({ factor, levels }) => `${factor}: ${levels.join(' → ')}`;
 const count = (layer, verdict) => layer.pairs.filter((pair) => pair.quotient.verdict === verdict).length;
 
 /** The page shows the command's contrasts, and its predictions of one score. */
-async function assertShows(page, { contrasts, predictions }, score = 0) {
+async function assertShows(page, { contrasts, predictions }, score = 'accuracy') {
   const row = (contrast) => (layer) => [
     `${nameOf(contrast)},${layer.name}`,
     {
@@ -36,20 +36,20 @@ async function assertShows(page, { contrasts, predictions }, score = 0) {
     with_baselines ? `baselines + ${family}` : family,
     { 'R²': r2, Spearman: spearman },
   ];
-  assertRows(await numbers(page, 'predictors'), predictions[score].fits.map(fit));
+  assertRows(await numbers(page, 'predictors'), predictions.find((one) => one.score === score).fits.map(fit));
 }
 
 test('the sample gives the numbers of the command, in the view, its link and its exports', async (t) => {
   const [page, expected] = [await open(t), command('study', SAMPLE)];
   await showView(page, 'Models');
   assert.equal(await press(page, /^24 MLPs/), 'done');
-  await assertShows(page, expected);
+  await assertShows(page, expected, 'test_accuracy');
 
   const [contrast] = expected.contrasts;
   await page.locator(`[data-row="${nameOf(contrast)},layer_1"] button`).click();
   await pick(page, 'Score', 'generalization_gap');
   const other = await open(t, { url: page.url(), threads: 1 });
-  await assertShows(other, expected, 1);
+  await assertShows(other, expected, 'generalization_gap');
   const pairs = contrast.layers[0].pairs.map(({ classes, quotient }) => [classes.join(), { p: quotient.p }]);
   assertRows(await numbers(other, 'pair-effects'), pairs);
   assert.deepEqual(Object.keys(await numbers(other, 'matches')), contrast.matches.map(String));

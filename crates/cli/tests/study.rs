@@ -105,6 +105,7 @@ fn gnu_parallel_fills_one_folder_by_shards_or_by_files() {
         let output = parallel.env("PARALLEL_HOME", folder.path()).output().expect("GNU parallel is installed");
         assert!(output.status.success(), "{}", stderr(&output));
         assert_eq!(stderr(&output).matches(": measured").count(), 8);
+        assert!(output.stdout.is_empty(), "a job compares nothing");
         assert_eq!(fs::read_dir(folder.path().join(out)).unwrap().count(), 8);
         assert_eq!(study(&folder, &format!("models.csv --out {out} --no-clouds")), (direct.clone(), 0));
     }

@@ -28,10 +28,14 @@ pub struct Recipe<'a> {
 }
 
 impl Member {
+    pub fn has_dump(&self) -> bool {
+        !self.dump.is_empty()
+    }
+
     /// The saved result, and whether it was made now. One that came with the dump stands if it is of the same files
     /// and settings.
     pub fn result(&self, recipe: &Recipe, watch: &dyn Watch) -> Result<(Saved, bool), Error> {
-        if let Some(input) = self.saved.as_ref().filter(|_| self.dump.is_empty()) {
+        if let Some(input) = self.saved.as_ref().filter(|_| !self.has_dump()) {
             return Ok((with_mixup(input, recipe.request, watch)?, false));
         }
         let inputs: Vec<Input> = self.dump.iter().chain(&self.labels).cloned().collect();

@@ -13,8 +13,7 @@ use eulerscope_analysis::saved::is_saved;
 use eulerscope_analysis::study::{Measures, Member, ModelTable, Recipe, Sweep};
 use eulerscope_report::{Table, document, headline, study};
 use eulerscope_types::{
-    ColumnRole, REPORT_VERSION, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, base_name,
-    counted, named,
+    ColumnRole, REPORT_VERSION, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, counted, named,
 };
 use serde::Serialize;
 use std::fs;
@@ -106,14 +105,12 @@ impl Arguments {
         let table = find(&inputs)?;
         let labels =
             self.reading.labels.iter().map(|path| inputs::all(std::slice::from_ref(path), front)).next().transpose()?;
-        // A model's earlier result counts where its dump has since been removed, too.
-        if let Some((table, folder)) = table.as_ref().zip(self.out.as_ref()) {
-            for name in table.result_names().filter(|name| folder.join(name).is_file()) {
-                inputs.retain(|input| base_name(&input.name) != name);
-                inputs.push(Input::from_path(folder.join(&name), name)?);
+        let mut sweep = Sweep::gather(table, &inputs, labels.and_then(|mut files| files.pop()))?;
+        for member in sweep.members.iter_mut().filter(|member| member.has_dump()) {
+            if let Some(path) = self.out.as_ref().map(|folder| folder.join(member.result_name())) {
+                member.saved = Input::from_path(path, member.result_name()).ok();
             }
         }
-        let sweep = Sweep::gather(table, &inputs, labels.and_then(|mut files| files.pop()))?;
         sweep.check()?;
         let headings = Vec::from_iter(sweep.roster.columns.iter().map(|column| column.0.as_str()));
         for (name, _) in &self.column {
@@ -144,7 +141,9 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let (request, mut sweep) = (arguments.request()?, arguments.sweep(front)?);
     arguments.report.as_deref().map(check_report).transpose()?;
     arguments.out.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(at(folder)))?;
-    study::unmatched(&sweep.roster).iter().for_each(|line| front.warn(line));
+    // A job that is handed one model's file knows that the others are elsewhere.
+    let is_for_one = arguments.out.is_some() && arguments.files.len() > 1 && sweep.members.len() == 1;
+    study::unmatched(&sweep.roster).iter().filter(|_| !is_for_one).for_each(|line| front.warn(line));
     if let Some([first, count]) = arguments.shard {
         sweep.members.retain(|member| member.row % count == first - 1);
     }
@@ -162,7 +161,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let failure = (!failures.is_empty())
         .then(|| anyhow!("{} could not be measured.\n{}", counted(failures.len(), "model"), failures.join("\n")));
     // One job of many has nothing to compare.
-    if arguments.shard.is_some() || arguments.out.is_some() && total == 1 {
+    if arguments.shard.is_some() || is_for_one {
         let report = StudyReport { roster: sweep.roster, settings: request.settings, ..StudyReport::default() };
         return Ok(Outcome::of(&Json { version: REPORT_VERSION, report: &report })?.failing(failure));
     }
