@@ -10,7 +10,7 @@ import { assertRows, cancelOnSightOf, command, open, pick, press, type } from '.
 const SAMPLE = join(ROOT, 'www/samples/sweep');
 const MODELS = Array.from({ length: 12 }, (_, model) => model);
 const DUMPS = MODELS.map((model) => {
-  const made = table({ classes: ['a', 'b', 'c'], rows: 50 + model, gap: model % 2 ? 0.9 : 0.1 });
+  const made = table({ classes: ['a', 'b', 'c'], rows: 50, gap: (model % 2 ? 0.9 : 0.1) + model / 200 });
   return { ...made, name: `m${model}.csv` };
 });
 const ROWS = MODELS.map((model) => `m${model}.csv,${['<i>', '=1+1'][model % 2]},${model >> 1},${model % 2}.${model}`);

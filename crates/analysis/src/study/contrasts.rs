@@ -2,6 +2,7 @@
 
 use super::measures::{Layer, Pair};
 use super::table::number;
+use crate::classes::listed;
 use eulerscope_core::flips::Flips;
 use eulerscope_core::random::Stream;
 use eulerscope_core::{Cancelled, Pace, family, paired};
@@ -26,17 +27,35 @@ pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Res
             all => steps.extend(all[1..].iter().map(|level| (column, [all[0].clone(), level.clone()]))),
         }
     }
-    if !steps.is_empty() && report.roster.columns.iter().all(|(_, role)| *role != ColumnRole::Seed) {
-        report.notes.push(
-            "There is no column of seeds, so models that agree in all else are matched in the table's order.".into(),
-        );
-    }
+    let twins = twins(report).filter(|_| !steps.is_empty());
+    report.notes.extend(twins);
     for (done, (column, levels)) in steps.iter().enumerate() {
         let pace = |_| pace(done as f64 / steps.len() as f64);
         let contrast = contrast(report, (*column, levels), layers, &pace)?;
         report.contrasts.push(contrast);
     }
     Ok(())
+}
+
+/// A note on models that no factor or seed tells apart. A factor may have been taken for something else.
+fn twins(StudyReport { roster, models, .. }: &StudyReport) -> Option<String> {
+    let of_roles = |roles: [ColumnRole; 2]| roster.columns.iter().positions(move |(_, role)| roles.contains(role));
+    let mut seen = BTreeMap::new();
+    let (one, other) = models.iter().find_map(|model| {
+        let design =
+            Vec::from_iter(of_roles([ColumnRole::Factor, ColumnRole::Seed]).map(|column| &model.cells[column]));
+        Some((seen.insert(design, model)?, model))
+    })?;
+    let differing =
+        of_roles([ColumnRole::Score, ColumnRole::Ignored]).filter(|&column| one.cells[column] != other.cells[column]);
+    let advice = match Vec::from_iter(differing.map(|column| &roster.columns[column].0)) {
+        names if names.is_empty() => String::new(),
+        names => format!(" Those two differ in {}: check whether that is a factor or a seed.", listed(names.iter())),
+    };
+    Some(format!(
+        "Models that agree in every factor and seed, as {} and {} do, are matched in the table's order.{advice}",
+        one.name, other.name
+    ))
 }
 
 /// Numbers ascend, and words keep the table's order.

@@ -59,7 +59,7 @@ pub fn of(models: &[Model], with_mixup: bool, report: &mut StudyReport) -> Vec<V
             columns.push((Feature { family, name: name.into(), layer: Some(layer.clone()) }, values));
         }
     }
-    if report.layers.len() > 1 {
+    if models.iter().all(|model| model.own_layers.len() > 1) {
         let feature = Feature { family: Quotient, name: "slope of mean Ê over depth".into(), layer: None };
         columns.push((feature, models.iter().map(slope).collect()));
     }
@@ -85,8 +85,8 @@ pub fn of(models: &[Model], with_mixup: bool, report: &mut StudyReport) -> Vec<V
 
 /// By least squares, with a step of 1 from each layer to the next.
 fn slope(model: &Model) -> Option<f64> {
-    let middle = (model.layers.len() - 1) as f64 / 2.0;
-    let offsets = || (0..model.layers.len()).map(|place| place as f64 - middle);
-    let along = offsets().zip(&model.layers).map(|(offset, layer)| Some(offset * layer.features[0]?));
+    let middle = (model.own_layers.len() - 1) as f64 / 2.0;
+    let offsets = || (0..model.own_layers.len()).map(|place| place as f64 - middle);
+    let along = offsets().zip(model.own_layers).map(|(offset, layer)| Some(offset * layer.features[0]?));
     Some(along.sum::<Option<f64>>()? / offsets().map(|offset| offset * offset).sum::<f64>())
 }

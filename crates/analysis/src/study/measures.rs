@@ -4,14 +4,18 @@ use super::features::{self, Values};
 use crate::Error;
 use crate::saved::Saved;
 use eulerscope_types::{
-    Analysis, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Section, SeriesRequest, Settings, StudyRequest,
-    StudyScope, Test,
+    Analysis, Choice, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Scaling, Section, SeriesRequest, Settings,
+    StudyRequest, StudyScope, Test,
 };
 
 #[derive(Clone)]
 pub struct Measures {
     pub(super) settings: Settings,
     pub(super) classes: Vec<String>,
+    /// Of each of those classes. It is all that tells of the examples.
+    rows: Vec<usize>,
+    /// The choices that change values, whichever arrays they name.
+    choices: Vec<Choice>,
     /// There is at least one.
     pub(super) layers: Vec<Layer>,
 }
@@ -42,13 +46,18 @@ pub fn is_wanted(layer: &LayerInfo, scope: &StudyScope) -> bool {
     scope.layers.is_empty() || scope.layers.iter().any(|name| *name == layer.name || name == layer.short_name())
 }
 
-/// Its last analysis of depth at these settings, or else at any.
+/// Its analysis of depth in the latest checkpoint: the last at these settings, or else at any.
 pub fn depth_of<'a>(analysis: &'a Analysis, settings: &Settings) -> Result<(&'a SeriesRequest, &'a Depth), Error> {
     let all = analysis.sections.iter().filter_map(|section| match section {
         Section::Depth { request, depth } => Some((request, depth)),
         _ => None,
     });
-    all.max_by_key(|(request, _)| measuring(&request.settings) == measuring(settings)).ok_or(Error::Refused(
+    let (layers, is_alike) = (&analysis.reading.layers, |other: &Settings| measuring(other) == measuring(settings));
+    let checkpoint = |request: &SeriesRequest| {
+        let last = layers.iter().find(|layer| Some(&layer.name) == request.layers.last())?;
+        layers.iter().position(|layer| layer.checkpoint == last.checkpoint)
+    };
+    all.max_by_key(|(request, _)| (checkpoint(request), is_alike(&request.settings))).ok_or(Error::Refused(
         "A saved result needs an analysis of depth, which holds the folds and the baselines.".into(),
     ))
 }
@@ -80,7 +89,17 @@ impl Measures {
         if layers.is_empty() {
             return Err(Error::Refused("The saved result has no such layer.".into()));
         }
-        Ok(Self { settings: measuring(&series.settings), classes: depth.layers[0].classes.clone(), layers })
+        let classes = depth.layers[0].classes.clone();
+        let rows = analysis
+            .reading
+            .classes
+            .iter()
+            .filter(|class| classes.contains(&class.name))
+            .map(|class| class.rows)
+            .collect();
+        let mut choices: Vec<Choice> = analysis.choices.iter().filter_map(changing_values).collect();
+        choices.dedup();
+        Ok(Self { settings: measuring(&series.settings), classes, rows, choices, layers })
     }
 
     /// A model that cannot be measured is left out of a study. Only a cancellation stays an error.
@@ -92,8 +111,21 @@ impl Measures {
     }
 
     pub(super) fn differs_from(&self, other: &Self) -> Option<&'static str> {
-        let classes = (self.classes != other.classes).then_some("The other models have other classes.");
-        classes.or((self.settings != other.settings).then_some("The other models were measured at other settings."))
+        let differences = [
+            (self.classes != other.classes, "The other models have other classes."),
+            (self.rows != other.rows, "The other models are of other examples: their classes have other sizes."),
+            (self.choices != other.choices, "The other models were scaled or reduced in another way."),
+            (self.settings != other.settings, "The other models were measured at other settings."),
+        ];
+        differences.into_iter().find_map(|(differs, cause)| differs.then_some(cause))
+    }
+}
+
+fn changing_values(choice: &Choice) -> Option<Choice> {
+    match *choice {
+        Choice::Reduction { reduction, .. } => Some(Choice::Reduction { array: None, reduction }),
+        Choice::Scaling { scaling, .. } if scaling != Scaling::None => Some(Choice::Scaling { array: None, scaling }),
+        _ => None,
     }
 }
 

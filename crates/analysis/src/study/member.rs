@@ -1,5 +1,6 @@
 //! From one model's files to its saved result.
 
+use super::measures::{depth_of, is_wanted};
 use crate::saved::{Desk, Saved, SectionClouds, showing};
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch, fingerprints};
@@ -50,6 +51,7 @@ impl Member {
         let is_finished = |Saved { analysis, clouds }: &Saved| {
             let held: Vec<Task> = analysis.sections.iter().filter_map(Section::task).collect();
             (&analysis.sources, &analysis.choices) == (&saved.analysis.sources, &choices)
+                && depth_of(analysis, &recipe.request.settings).is_ok_and(|(_, depth)| depth.has_baselines())
                 && tasks.iter().all(|task| held.contains(task))
                 && !(recipe.clouds && clouds.iter().all(SectionClouds::is_empty))
         };
@@ -76,7 +78,7 @@ fn tasks(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> 
     let checkpoint = reading.layers.iter().rev().find_map(|layer| layer.checkpoint.as_ref());
     let latest =
         || reading.layers.iter().filter(|layer| layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint);
-    let wanted = latest().filter(|layer| super::measures::is_wanted(layer, scope));
+    let wanted = latest().filter(|layer| is_wanted(layer, scope));
     let layers: Vec<String> = wanted.map(|layer| layer.name.clone()).collect();
     if layers.is_empty() {
         return Err(Error::Refused(
@@ -94,14 +96,13 @@ fn tasks(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> 
         Task::Compare(CompareRequest { steps: vec![[only.clone(), only.clone()]], classes, settings })
     });
     let mixup = request.layers.iter().filter(|_| scope.mixup).map(|layer| Task::Mixup(request.of(layer)));
-    // Mixup takes fewer points than the others, so it comes first, and refuses at once.
     Ok(mixup.chain([Task::Depth(request.clone())]).chain(folds).collect())
 }
 
 /// A saved result, with the barcodes that it lacks worked out from its clouds, where it has those.
 fn with_mixup(input: &Input, request: &StudyRequest, watch: &dyn Watch) -> Result<Saved, Error> {
     let mut saved = Saved::read(input)?;
-    let (series, _) = super::measures::depth_of(&saved.analysis, &request.settings)?;
+    let (series, _) = depth_of(&saved.analysis, &request.settings)?;
     let is_held = |task: &Task| saved.analysis.sections.iter().any(|section| section.task().as_ref() == Some(task));
     let lacking = series.layers.iter().map(|layer| series.of(layer)).filter(|one| !is_held(&Task::Mixup(one.clone())));
     let lacking: Vec<_> = lacking.collect();

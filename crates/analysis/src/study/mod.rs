@@ -36,6 +36,8 @@ pub struct Sweep {
 struct Model<'a> {
     member: &'a Member,
     layers: Vec<&'a Layer>,
+    /// With those that other models lack.
+    own_layers: &'a [Layer],
 }
 
 impl Sweep {
@@ -130,7 +132,11 @@ fn aligned<'a>(kept: &[(&'a Member, &'a Measures)], report: &mut StudyReport) ->
     }
     let model = |&(member, measures): &(&'a Member, &'a Measures)| {
         let named = shared.iter().filter_map(|name| find(measures, name));
-        Model { member, layers: named.chain(measures.layers.last().filter(|_| ends_differ)).collect() }
+        Model {
+            member,
+            own_layers: &measures.layers,
+            layers: named.chain(measures.layers.last().filter(|_| ends_differ)).collect(),
+        }
     };
     kept.iter().map(model).collect()
 }

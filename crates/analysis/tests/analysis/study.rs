@@ -206,3 +206,23 @@ fn columns_get_their_roles_from_their_names_and_values_or_from_the_user() {
     assert_eq!(roles(&[]), [Ignored, File, Ignored, Factor, Ignored, Factor, Ignored, Seed, Score, Score]);
     assert_eq!(roles(&[("width", Score)])[3..5], [Score, Factor]);
 }
+
+#[test]
+fn numbers_are_levels_by_value_and_a_factor_taken_for_a_score_is_pointed_out() {
+    let rows = "m0,0,1,0.1,NA\nm1,1e-4,1,0.2,0.8\nm2,0.0,1,0.3,0.7\nm3,0.0001,1,0.4,0.9\n";
+    let table = text("models.csv", &format!("run,decay,seed,rate,accuracy\n{rows}"));
+    let sweep = gather(&Vec::from_iter((0..4).flat_map(dump).chain([table])), &[]).unwrap();
+    let report = sweep.compare(&MEASURED[..4], &request(), &Quiet).unwrap();
+    assert_eq!(Vec::from_iter(report.contrasts.iter().map(|contrast| contrast.name())), ["decay: 0 → 0.0001"]);
+    assert_eq!(report.roster.columns[4].1, Score);
+    assert!(report.notes[0].contains("as m0 and m2 do") && report.notes[0].contains("differ in rate and accuracy"));
+}
+
+#[test]
+fn a_model_of_other_examples_is_left_out() {
+    let labels = npy("labels", &[ROWS], (0..ROWS).map(|row| (row.max(1) % CLASSES) as f64));
+    let other = gather(&[&dump(0)[..], &[labels, table(&[0])]].concat(), &[]).unwrap();
+    let measured = [&measure(&other, &request()), &MEASURED[1..4]].concat();
+    let report = sweep_of(&[0, 1, 2, 3]).compare(&measured, &request(), &Quiet).unwrap();
+    assert!(report.notes[0].starts_with("Left out: m0. The other models are of other examples"));
+}

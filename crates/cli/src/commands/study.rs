@@ -96,11 +96,9 @@ impl Arguments {
         let find =
             |inputs: &[Input]| ModelTable::among(if is_table { &inputs[..1] } else { inputs }, inputs, &self.column);
         if let Some(table) = find(&inputs)?.filter(|_| is_table && self.files.len() == 1) {
-            let beside = table.files().iter().filter(|cell| !cell.is_empty()).map(|cell| first.with_file_name(cell));
-            inputs = inputs::all(
-                &Vec::from_iter([first.clone()].into_iter().chain(beside.filter(|path| path.exists()))),
-                front,
-            )?;
+            let names = table.files().iter().map(String::as_str).filter(|cell| !cell.is_empty()).chain(["labels"]);
+            let beside = names.flat_map(|name| spelled_like(first.with_file_name(name)));
+            inputs = inputs::all(&Vec::from_iter([first.clone()].into_iter().chain(beside)), front)?;
         }
         let table = find(&inputs)?;
         let labels =
@@ -178,6 +176,15 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let mut outcome = Outcome::of(&Json { version: REPORT_VERSION, report: &report })?;
     outcome.study = Some(report);
     Ok(outcome.failing(written.err().or(failure)))
+}
+
+/// The path if it exists, or else those that differ from it in their extensions.
+fn spelled_like(path: PathBuf) -> Vec<PathBuf> {
+    if path.exists() {
+        return vec![path];
+    }
+    let neighbours = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten().map(|entry| entry.path());
+    neighbours.filter(|other| [path.file_name(), path.file_stem()].contains(&other.file_stem())).collect()
 }
 
 /// Before the work, which may be long. Any file of a sweep may be data, so only an earlier report is replaced.
