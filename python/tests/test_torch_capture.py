@@ -51,8 +51,7 @@ def test_an_output_is_kept_before_it_is_changed_in_place():
 def test_padding_is_left_out(reduce, batch_first):
     _, (ids, labels) = made("encoder", 12)
     model = Encoder(batch_first).eval()
-    # Six examples of six tokens: the shape does not tell the two axes apart.
-    found = capture(model, loader((ids, labels), 6), ["encoder.layers.2"], reduce=reduce)
+    found = capture(model, loader((ids, labels), 6 if batch_first else 5), ["encoder.layers.2"], reduce=reduce)
     alone = [model.encoder(model.embedding(row[row > 0])).detach() for row in ids]
     expected = [{"mean": tokens.mean(0), "first": tokens[0], "last": tokens[-1]}[reduce] for tokens in alone]
     np.testing.assert_allclose(found.layers["encoder.layers.2"], torch.stack(expected), atol=1e-5)
@@ -137,3 +136,26 @@ def test_mistakes_are_named():
         capture(model, [])
     with pytest.raises(ValueError, match="points must be from 16"):
         capture(model, batch, points=3)
+    with pytest.raises(ValueError, match="6 examples of 6 tokens"):
+        capture(Encoder(batch_first=False), made("encoder", 6)[1])
+
+
+class Masked(nn.Module):
+    """As it trains, it also moves its weights by itself, as a codebook does."""
+
+    def __init__(self):
+        super().__init__()
+        self.embedding = nn.Embedding(500, 8)
+
+    def forward(self, ids, mask=None):
+        self.embedding.weight.data += self.training
+        return self.embedding(ids)
+
+
+def test_an_unknown_mask_earns_a_warning_until_it_is_named():
+    model, (ids, labels) = Masked(), made("encoder", 8)[1]
+    expected = torch.stack([model.embedding(row[row > 0]).mean(0) for row in ids]).detach()
+    with pytest.warns(match="as `mask`"):
+        capture(model, [ids, ids > 0, labels])
+    found = capture(model, [ids, ids > 0, labels], unpack=lambda batch: (batch[:2], batch[2], batch[1]))
+    np.testing.assert_allclose(found.layers["embedding"], expected, atol=1e-6)

@@ -135,6 +135,30 @@ def test_the_log_is_a_saved_result(command_json):
     assert [one["advice"] for one in logged] == [check.advice | {"applied": True} for check in checks]
     assert f"{checks[0].layer}.inserted.0" in logged[1]["layers"]
     assert command_json("verify", "log.eulerscope")["passed"]
+    controller.save("log.eulerscope")
+    controller.capture().save("other.eulerscope")
+    pytest.raises(FileExistsError, controller.save, "other.eulerscope")
+
+
+def test_an_accuracy_function_leaves_the_model_training():
+    model, _, _, controller, _ = trained("mlp", accuracy=lambda: model.eval() and 0.9)
+    assert controller.check().accuracy == 0.9 and model.training
+
+
+def test_a_compiled_model_trains_its_new_block():
+    model, optimizer, batch, _, _ = trained("mlp")
+    compiled = torch.compile(model, backend="eager")
+    train(compiled, optimizer, batch, 1)
+    assert Controller(compiled, optimizer, batch, growth="insert", budget=None, **GROWING).check().applied
+    train(compiled, optimizer, batch, 1)
+    assert all(parameter.grad is not None for parameter in model.parameters())
+
+
+def test_the_weights_of_another_model_are_refused():
+    model, other = MODELS["encoder"](), MODELS["encoder"]()
+    other.embedding = nn.Embedding(7, 16)
+    for state, cause in (other.state_dict(), "size of embedding.weight"), (LeNet().state_dict(), "only one of the two"):
+        pytest.raises(ValueError, load_state_dict, model, state).match(cause)
 
 
 def test_what_cannot_change_is_named_and_still_gets_decisions():

@@ -1,13 +1,15 @@
 """From whatever a loader yields to a call of the model, its labels and its mask."""
 
 import inspect
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from torch import Tensor, nn
 
-Unpack = Callable[[Any], tuple[Any, Any]]
+Unpack = Callable[[Any], tuple[Any, ...]]
+MASKS = ("attention_mask", "src_key_padding_mask", "key_padding_mask")
 LABEL_KEYS = ("labels", "label", "y", "targets", "target")
 
 
@@ -24,7 +26,7 @@ def tensors(value: object) -> Iterator[Tensor]:
 
 def kept_tokens(arguments: Mapping[str, Any]) -> Tensor | None:
     """True for a token and False for padding, by a mask among these named arguments."""
-    for name in ("attention_mask", "src_key_padding_mask", "key_padding_mask"):
+    for name in MASKS:
         mask = arguments.get(name)
         if isinstance(mask, Tensor) and mask.ndim == 2:
             return mask > 0 if name == "attention_mask" else mask == 0
@@ -64,16 +66,30 @@ class Batch:
 def batches(model: nn.Module, loader: Iterable[Any], unpack: Unpack | None) -> Iterator[Batch]:
     signature = inspect.signature(model.forward)
     for item in [loader] if _is_one_batch(loader) else loader:
-        inputs, labels = unpack(item) if unpack else _split(item, signature)
+        inputs, labels, *mask = unpack(item) if unpack else _split(item, signature)
         args = () if isinstance(inputs, Mapping) else tuple(inputs) if isinstance(inputs, tuple | list) else (inputs,)
         kwargs = dict(inputs) if isinstance(inputs, Mapping) else {}
         named = dict(zip(signature.parameters, args, strict=False)) | kwargs
-        yield Batch(args, kwargs, labels, kept_tokens(named))
+        if not unpack:
+            _warn_of_guesses(named, len(args), signature)
+        yield Batch(args, kwargs, labels, mask[0] > 0 if mask else kept_tokens(named))
+
+
+def _warn_of_guesses(named: Mapping[str, Any], positional: int, signature: inspect.Signature) -> None:
+    """Libraries disagree on what a plain `mask` means, and an optional argument may have been given the labels."""
+    filled = list(signature.parameters.values())[1:positional]
+    optional = [parameter.name for parameter in filled if parameter.default is not parameter.empty]
+    if unsure := [name for name in named if name not in MASKS and (name in optional or "mask" in name)]:
+        warnings.warn(
+            f"Part of each batch goes to the model as `{unsure[0]}`, and is taken neither for labels nor for a padding "
+            "mask. If that is wrong, give `unpack`, which returns (inputs, labels) or (inputs, labels, mask).",
+            stacklevel=1,
+        )
 
 
 def _is_one_batch(loader: object) -> bool:
-    """A tuple of like tensors, as `split` gives, is a loader."""
-    if isinstance(loader, tuple) and loader and isinstance(loader[0], Tensor):
+    """Like tensors, as `split` gives them, are a loader, and unlike ones are inputs and labels."""
+    if isinstance(loader, tuple | list) and loader and isinstance(loader[0], Tensor):
         return len({(item.dtype, item.shape[1:]) if isinstance(item, Tensor) else None for item in loader}) > 1
     return isinstance(loader, Tensor | Mapping)
 

@@ -50,18 +50,23 @@ def calls(model: nn.Module, batch: Batch) -> list[Call]:
     found: list[Call] = []
     turns: Counter[nn.Module] = Counter()
     paths = {module: path for path, module in model.named_modules()}
-    # The last layer with weights shows which axis holds the features, and the last attention which the examples.
-    width, channels_first, batch_first = 0, False, True
+    # The last layer with weights shows which axis holds the features.
+    width, channels_first = 0, False
+    may_lead_with_tokens = not all(getattr(module, "batch_first", True) for module in paths)
 
     def note(module: nn.Module, _: object, output: Any) -> None:
-        nonlocal width, channels_first, batch_first
+        nonlocal width, channels_first
         tensor = activation(output)
         shape = () if tensor is None else tuple(tensor.shape)
-        batch_first = getattr(module, "batch_first", batch_first)
+        if may_lead_with_tokens and len(shape) == 3 and shape[0] == shape[1] == batch.size > 1:
+            raise ValueError(
+                f"The first batch has {batch.size} examples of {batch.size} tokens, and the model is not batch_first, "
+                "so the two axes cannot be told apart. Take another batch size."
+            )
         if isinstance(module, (*WEIGHTED, nn.MultiheadAttention)) and len(shape) > 1:
             channels_first = isinstance(module, nn.modules.conv._ConvNd)
             width = shape[1 if channels_first else -1]
-        axes = _axes(shape, batch.size, width, channels_first, batch_first)
+        axes = _axes(shape, batch.size, width, channels_first)
         found.append(Call(_name(model, paths[module], turns[module]), paths[module], turns[module], shape, axes))
         turns[module] += 1
 
@@ -79,8 +84,8 @@ def _name(model: nn.Module, path: str, turn: int) -> str:
     return kind + path + (f"#{turn + 1}" if turn else "")
 
 
-def _axes(shape: tuple[int, ...], examples: int, width: int, channels_first: bool, batch_first: bool) -> Axes | None:
-    if len(shape) == 3 and shape[1] == examples and (shape[0] != examples or not batch_first):
+def _axes(shape: tuple[int, ...], examples: int, width: int, channels_first: bool) -> Axes | None:
+    if len(shape) == 3 and shape[0] != shape[1] == examples:
         return Axes(1, -1)
     if shape[:1] != (examples,):
         return None

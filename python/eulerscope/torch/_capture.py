@@ -32,7 +32,8 @@ def capture(
 
     `layers` names modules, as `named_modules` does, with `*` for any one part; the default is the model's blocks.
     `reduce` says which of an example's tokens make its row. `unpack` turns what the loader yields into
-    `(inputs, labels)`. Of each layer, `points` tokens or positions are kept unreduced for the controller.
+    `(inputs, labels)` or `(inputs, labels, mask)`. Of each layer,
+    `points` tokens or positions are kept unreduced for the controller.
     """
     if reduce not in get_args(Reduce):
         raise ValueError(f"`reduce` is mean, first or last, not “{reduce}”.")

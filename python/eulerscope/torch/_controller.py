@@ -20,6 +20,7 @@ from ._capture import record
 from ._file import Capture
 from ._insertion import Residual, insert
 from ._layers import find_layers
+from ._log import write_log
 from ._state import undisturbed, unwrapped
 from ._structure import Structure
 from ._surgery import adopt, resize
@@ -117,7 +118,8 @@ class Controller:
         """Measures, decides and acts now."""
         start, file = time.perf_counter(), io.BytesIO()
         self.capture().save(file)
-        accuracy = None if self._accuracy is None else float(self._accuracy())
+        with undisturbed(self._model):
+            accuracy = None if self._accuracy is None else float(self._accuracy())
         repeats = sum(check.step == self.steps for check in self.checks)
         name = f"step {self.steps}" + (f" ({repeats + 1})" if repeats else "")
         found = json.loads(self._live.check(name, file.getvalue(), accuracy))
@@ -152,8 +154,8 @@ class Controller:
             return record(self._model, self._batches, structure.layers, architecture, self._points, self._seed)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes the checks as a saved result, which opens in the page's Controller view."""
-        Path(path).write_bytes(self._live.log())
+        """Writes the checks as a saved result, which opens in the page's Controller view. It replaces a log."""
+        write_log(Path(path), self._live.log())
 
     def _study(self) -> Structure:
         trained = {parameter for group in self._optimizer.param_groups for parameter in group["params"]}
@@ -197,6 +199,8 @@ class Controller:
                 block = Residual(*shape).to(next(host.parameters(), next(self._model.parameters())))
             insert(host, block)
             adopt(self._optimizer, self._model, block)
+            # Compiled code does not notice a new hook.
+            torch.compiler.reset()
         self._structure = self._study()
 
 

@@ -53,7 +53,8 @@ def find_layers(model: nn.Module, batch: Batch, wanted: Sequence[str] | None) ->
 def _input(batch: Batch, layers: list[Layer]) -> Iterator[Layer]:
     shape, first = tuple(batch.input.shape), layers[0].axes
     has_positions = len(shape) > 2 and any(layer.axes.features is not None for layer in layers)
-    axes = Axes(0, None) if not has_positions else first if len(shape) == 3 else Axes(0, 1)
+    features = None if not has_positions else first.features if len(shape) == 3 else 1
+    axes = Axes(int(features == -1 and shape[0] != batch.size), features)
     if batch.input.is_floating_point() and shape[axes.examples] == batch.size:
         name = "input" if all(layer.name != "input" for layer in layers) else "model input"
         yield Layer(name, None, 0, axes, shape)
@@ -110,12 +111,18 @@ def _weighted(module: nn.Module) -> int:
     return sum(parameter.ndim > 1 and not _is_inserted(name) for name, parameter in module.named_parameters())
 
 
+def _children(module: nn.Module) -> dict[str, nn.Module]:
+    """Inserted blocks do not count, so that they leave the choice of layers as it was."""
+    children = module.named_children()
+    return {name: child for name, child in children if name != INSERTED and not isinstance(child, Residual)}
+
+
 def _parts(module: nn.Module, path: str, total: int) -> Iterator[tuple[str, nn.Module]]:
-    for name, child in module.named_children():
-        if name == INSERTED:
-            continue
+    for name, child in _children(module).items():
         within = f"{path}.{name}".lstrip(".")
-        is_most = 2 * sum(map(_weighted, child.children())) > total > 2 and not isinstance(module, nn.ModuleList)
+        is_most = 2 * sum(map(_weighted, _children(child).values())) > total > 2 and not isinstance(
+            module, nn.ModuleList
+        )
         if isinstance(child, _CONTAINERS) or is_most or any(map(_is_stack, child.modules())):
             yield from _parts(child, within, total)
         else:
@@ -124,5 +131,5 @@ def _parts(module: nn.Module, path: str, total: int) -> Iterator[tuple[str, nn.M
 
 def _is_stack(module: nn.Module) -> bool:
     """Whether it repeats a kind of block."""
-    blocks = [type(child) for child in module.children() if _weighted(child) > 1 and not isinstance(child, Residual)]
+    blocks = [type(child) for child in _children(module).values() if _weighted(child) > 1]
     return isinstance(module, _CONTAINERS) and len(blocks) > len(set(blocks))

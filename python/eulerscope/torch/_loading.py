@@ -5,10 +5,12 @@ from collections.abc import Mapping
 
 from torch import Tensor, nn
 
+from ._calls import CONVOLUTIONS
 from ._insertion import INSERTED, Residual, insert
 from ._state import unwrapped
 from ._surgery import put
 
+_RESIZED = (nn.Linear, *CONVOLUTIONS, nn.modules.batchnorm._BatchNorm)
 _BLOCK = re.compile(rf"(.+)\.{INSERTED}\.\d+\.expand\.weight")
 
 
@@ -20,6 +22,11 @@ def load_state_dict(model: nn.Module, state: Mapping[str, Tensor]) -> None:
     strays = [key for key in known.keys() ^ state.keys() if key in known or f".{INSERTED}." not in key]
     if strays:
         raise ValueError(f"These are the weights of another model: only one of the two has {min(strays)}.")
+    for key in (
+        key for key, tensor in known.items() if isinstance(tensor, Tensor) and tensor.shape != state[key].shape
+    ):
+        if not isinstance(model.get_submodule(key.rpartition(".")[0]), _RESIZED):
+            raise ValueError(f"These are the weights of another model: the controller never changes the size of {key}.")
     for key, host in blocks.items():
         hidden, features, *kernel = state[key].shape
         insert(model.get_submodule(host), Residual(features, hidden, len(kernel)).to(next(model.parameters())))

@@ -36,9 +36,12 @@ def undisturbed(model: nn.Module) -> Iterator[None]:
 
 @contextmanager
 def rehearsing(model: nn.Module) -> Iterator[None]:
-    """Training mode within `undisturbed`, which runs branches that evaluation skips. Buffers are put back."""
+    """Training mode within `undisturbed`, for branches that evaluation skips. Weights and buffers are put back."""
     with ExitStack() as stack:
         stack.callback(model.eval)
+        # A codebook or a momentum encoder writes to its parameters as it runs.
+        for parameter in model.parameters():
+            stack.callback(_put_back, parameter, parameter.data.to("cpu", copy=True))
         for module in model.modules():
             # Batch norm refuses to train on a single example.
             module.training = not isinstance(module, nn.modules.batchnorm._BatchNorm)
@@ -46,3 +49,7 @@ def rehearsing(model: nn.Module) -> Iterator[None]:
                 stack.callback(setattr, module, name, buffer)
                 setattr(module, name, buffer.clone())
         yield
+
+
+def _put_back(parameter: nn.Parameter, values: torch.Tensor) -> None:
+    parameter.data.copy_(values)
