@@ -1,14 +1,15 @@
 """One function for each subcommand."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from numpy.typing import ArrayLike
 
 from . import _settings
-from ._call import Call, checkpoint_name
+from ._arrays import is_capture
+from ._call import Call
+from ._checkpoints import Checkpoints
 from ._result import Result
 from ._settings import Path
 
@@ -38,13 +39,11 @@ def depth(layers: Layers, labels: Labels = None, **settings: Unpack[_settings.De
 def training(checkpoints: Layers, labels: Labels = None, **settings: Unpack[_settings.Training]) -> Result:
     """Tests each layer's change from one checkpoint to the next.
 
-    `checkpoints` is a dict of dicts, such as `{"epoch_0": {"fc1": …}, "epoch_1": {"fc1": …}}`, or paths.
+    `checkpoints` is a dict in the order of training, such as `{"epoch_0": {"fc1": …}, "epoch_1": {"fc1": …}}`
+    or `{0: array, 1: array}`; or paths.
     """
-    if isinstance(checkpoints, Mapping):
-        names = [str(name) for name, group in checkpoints.items() if isinstance(group, Mapping)]
-        # Names such as "early" and "late" do not tell their order, but the dict does.
-        if len(names) > 1 and not all(re.search(r"\d", name) for name in names):
-            settings.setdefault("order", list(map(checkpoint_name, names)))
+    if isinstance(checkpoints, Mapping) and not is_capture(checkpoints):
+        return Checkpoints(checkpoints).analyse("training", labels, settings)
     return _analyse("training", checkpoints, labels, settings)
 
 
@@ -102,7 +101,7 @@ def study(
         # An index without a name only numbers the rows.
         first = call.hold("models.csv", [table.to_csv(index=any(table.index.names)).encode()])
     if isinstance(models, Mapping):
-        dumps = [call.file(layers, str(name)) for name, layers in models.items()]
+        dumps = [call.file(layers, str(name), extend=False) for name, layers in models.items()]
     else:
         dumps = call.files(models)
     return call.run([first, *dumps], call.labels(labels), settings)
@@ -126,10 +125,16 @@ def verify(
     With the data that it was made from, given as it was then, the fingerprints and the clouds are checked too.
     """
     call = Call("verify", layers, labels)
-    sources = call.files(layers) + ([] if labels is None else [call.file(labels, "labels")])
+    sources = call.files(layers)
+    if isinstance(layers, dict) and (checkpoints := Checkpoints(layers)).names:
+        # Sources are found by their contents, so both forms that the dict may have had are offered.
+        sources += checkpoints.files(call)
+    sources += [] if labels is None else [call.file(labels, "labels")]
     return call.run([os.fspath(saved), *sources], [], settings)
 
 
 def _analyse(subcommand: str, layers: Layers | None, labels: Labels, settings: Mapping[str, Any]) -> Result:
+    if isinstance(layers, dict) and any(map(is_capture, layers.values())):
+        return Checkpoints(layers).analyse(subcommand, labels, settings)
     call = Call(subcommand, layers, labels)
     return call.run(call.files(layers), call.labels(labels), settings)

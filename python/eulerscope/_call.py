@@ -32,15 +32,15 @@ class Call:
         self._taken = {os.path.basename(path) for value in data for path in _paths(value)}
         self._held: list[tuple[str, Parts]] = []
 
-    def file(self, value: Any, stem: str) -> str:
-        """The one path that stands for a path, an array or a group of arrays."""
+    def file(self, value: Any, stem: str, extend: bool = True) -> str:
+        """The one path that stands for a path, an array or a group of arrays, with an extension if `extend`."""
         if isinstance(value, str | os.PathLike):
             return os.fspath(value)
-        if is_capture(value):
-            return self.hold(f"{stem}.npz", saved(value))
         if is_group(value):
-            return self.hold(f"{stem}.npz", npz(flattened(value)))
-        return self.hold(f"{stem}.npy", npy(as_array(value, stem)))
+            extension, parts = ".npz", saved(value) if is_capture(value) else npz(flattened(value))
+        else:
+            extension, parts = ".npy", npy(as_array(value, stem))
+        return self.hold(stem + extension * extend, parts)
 
     def hold(self, name: str, parts: Parts) -> str:
         """Adds a file in memory, and returns its path."""
@@ -51,16 +51,7 @@ class Call:
         return name
 
     def files(self, layers: Any) -> list[str]:
-        """Each dict within a dict is a file of its own, as checkpoints are."""
-        if layers is None:
-            return []
-        if is_capture(layers) or not isinstance(layers, Mapping):
-            return _paths(layers) or [self.file(layers, "activations")]
-        # Some mappings, such as NumPy's archives, read a value each time that it is asked for.
-        members = dict(layers)
-        inner = {key: members.pop(key) for key, value in list(members.items()) if isinstance(value, Mapping)}
-        names = [self.file(group, checkpoint_name(key)) for key, group in inner.items()]
-        return [*names, self.file(members, "activations")] if members or not inner else names
+        return [] if layers is None else _paths(layers) or [self.file(layers, "activations")]
 
     def labels(self, labels: Any) -> list[str]:
         return [] if labels is None else [f"--labels={self.file(labels, 'labels')}"]
@@ -97,11 +88,6 @@ class Call:
 def _paths(value: Any) -> list[str]:
     values = value if isinstance(value, list | tuple) else [value]
     return [os.fspath(path) for path in values] if all(isinstance(path, str | os.PathLike) for path in values) else []
-
-
-def checkpoint_name(key: object) -> str:
-    """A bare number is not read as a checkpoint."""
-    return f"checkpoint_{key}" if str(key).isdigit() else str(key)
 
 
 def _values(value: Any) -> list[Any]:

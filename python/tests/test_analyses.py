@@ -74,12 +74,33 @@ def test_checkpoints(layers, labels, command_json):
     assert (differences < 0).all()
     for result in [
         eulerscope.training({0: early, 5: late}, labels, **settings),
+        eulerscope.training({0: layers["stem"], 1: layers["head"], "labels": labels}, **settings),
+        eulerscope.training({"epoch_0/fc": layers["stem"], "epoch_1/fc": layers["head"]}, labels, **settings),
+        eulerscope.training({"lr_9": early, "lr_1": late}, labels, **settings),
         eulerscope.training({"warm": early, "cool": late}, labels, **settings),
         eulerscope.compare(layers["stem"], layers["head"], labels, **settings),
         eulerscope.compare(layers, layers, labels, layer="stem", after_layer="head", **settings),
         eulerscope.compare("before.npz", late, **settings),
     ]:
         assert result.to_pandas()["difference"].equals(differences)
+
+
+def test_checkpoints_that_the_reader_would_misname_keep_their_order(layers, labels):
+    run = {name: {"fc": layer} for name, layer in zip(["step_500", "step_1k", "step_2k"], layers.values(), strict=True)}
+    with pytest.warns(eulerscope.DataWarning, match="step_500, step_1k, step_2k are named checkpoint_0, "):
+        result = eulerscope.training(run, labels, classes=[0, 1], folds=3, dims=2)
+    in_depth = eulerscope.depth(layers, labels, classes=[0, 1], folds=3, dims=2)
+    assert result.to_pandas()["difference"].equals(in_depth.to_pandas("steps")["difference"])
+    result.save("run.eulerscope")
+    assert set(eulerscope.verify("run.eulerscope", run, labels).to_pandas("sources")["state"]) == {"matches"}
+
+
+def test_nested_layers_keep_their_order(layers, labels):
+    x = layers["head"]
+    nested = {"stem": x, "encoder": {"mlp": x, "attention": x}, "decoder": {"mlp": x, "attention": x}}
+    read = eulerscope.inspect(nested, labels).to_pandas("layers")
+    assert list(read["name"]) == ["stem", "encoder/mlp", "encoder/attention", "decoder/mlp", "decoder/attention"]
+    assert read["checkpoint"].isna().all()
 
 
 def test_lab(layers, labels, files, command_json):
@@ -94,12 +115,12 @@ def test_study(layers, labels, command_json):
     table = pd.DataFrame(
         {"gap": [1, 3] * 3, "seed": [0, 0, 1, 1, 2, 2], "accuracy": [0.6, 0.9, 0.62, 0.93, 0.58, 0.88]}
     )
-    table.insert(0, "file", [f"gap{gap}.0_{seed}" for gap, seed in zip(table.gap, table.seed, strict=True)])
+    table.insert(0, "file", [f"gap{gap}.0_{seed}.npz" for gap, seed in zip(table.gap, table.seed, strict=True)])
     noise = np.random.default_rng(1).normal(size=(len(table), *layers["head"].shape))
     models = {row.file: {"fc": row.gap * np.eye(6)[labels] + noise[row.Index]} for row in table.itertuples()}
     table.to_csv("models.csv", index=False)
     for name, group in models.items():
-        np.savez(f"{name}.npz", **group, labels=labels)
+        np.savez(name, **group, labels=labels)
     result = eulerscope.study(table.set_index("file"), models, labels, classes=[0, 1], **QUICK)
     assert result.to_dict() == command_json("study", "models.csv", "--classes=0,1", *QUICK_FLAGS.split())
     assert eulerscope.study(table, classes=[0, 1], **QUICK).to_dict() == result.to_dict()
@@ -127,7 +148,7 @@ def test_tables_hold_the_json(layers, labels):
 
 def test_every_flag_is_a_typed_setting():
     for name in _native.flags():
-        (typed,) = typing.get_args(typing.get_type_hints(getattr(eulerscope, name))["settings"])
+        (typed,) = typing.get_args(typing.get_type_hints(getattr(eulerscope, name), localns={"pandas": pd})["settings"])
         hints = typing.get_type_hints(typed)
         assert {key: hint is not bool for key, hint in hints.items() if key != "progress"} == settings_of(name), name
 

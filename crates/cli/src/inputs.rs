@@ -20,20 +20,27 @@ pub struct Opened {
 
 /// Files are named from the folder that holds all that was `given`, as if dropped on the page together.
 fn named(given: &[PathBuf], front: &dyn Front) -> Result<Vec<(PathBuf, String)>> {
-    let (held, given): (Vec<_>, Vec<_>) = given.iter().partition(|path| front.held(path).is_some());
-    let above = given.iter().take(1).flat_map(|first| first.ancestors().skip(1));
-    let mut shared = above.filter(|folder| given.iter().all(|path| path.starts_with(folder)));
+    let on_disk = Vec::from_iter(given.iter().filter(|path| front.held(path).is_none()));
+    let above = on_disk.iter().take(1).flat_map(|first| first.ancestors().skip(1));
+    let mut shared = above.filter(|folder| on_disk.iter().all(|path| path.starts_with(folder)));
     let folder = shared.next().unwrap_or(Path::new(""));
     let mut named: Vec<(PathBuf, String)> = Vec::new();
-    for entry in given.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()) {
-        let path = entry?.into_path();
-        if !path.is_dir() && named.iter().all(|(known, _)| *known != path) {
-            let parts: Vec<_> = path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
-            let name = parts.join("/");
-            named.push((path, name));
+    for start in given {
+        if let Some(held) = front.held(start) {
+            if named.iter().all(|(known, _)| known != start) {
+                named.push((start.clone(), held.name));
+            }
+            continue;
+        }
+        for entry in WalkDir::new(start).follow_links(true).sort_by_file_name() {
+            let path = entry?.into_path();
+            if !path.is_dir() && named.iter().all(|(known, _)| *known != path) {
+                let parts: Vec<_> = path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
+                let name = parts.join("/");
+                named.push((path, name));
+            }
         }
     }
-    named.extend(held.into_iter().map(|path| (path.clone(), path.display().to_string())));
     Ok(named)
 }
 
