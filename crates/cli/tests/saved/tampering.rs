@@ -102,3 +102,11 @@ fn changed_settings_fail() {
         assert!(!changed.verify(&[]).unwrap().passed, "{setting}");
     }
 }
+
+#[test]
+fn certificates_without_their_clouds_pass_only_with_the_sources() {
+    let bare = Unpacked::only("pairs").with("/clouds/0", json!([]));
+    assert!(!bare.verify(&[]).unwrap().passed && bare.verify(&sources()).unwrap().passed);
+    let changed = bare.with("/analysis/sections/0/pairs/report/tests/1/verdict", json!("excess"));
+    assert!(!changed.verify(&sources()).unwrap().passed);
+}
