@@ -94,11 +94,13 @@ pub fn finding(verification: &Verification) -> String {
     let basis = if has(verification, Basis::Sources) { "the source files" } else { "the saved clouds" };
     let partly = sections.iter().any(|section| !matches!(section.basis, Basis::Sources | Basis::Clouds));
     let remark = if partly { " Some sections were not checked in full." } else { "" };
+    let lacks_clouds = sections.iter().any(|section| section.basis == Basis::NeedsSources && section.certificates > 0);
     match (with_state(SourceState::Differs), with_state(SourceState::Missing)) {
         _ if differing > 0 => {
             format!("Failed: in {}, the numbers do not follow from {basis}.", counted(differing, "section"))
         }
         (Some(name), _) => format!("Failed: {name} is not the file that this result was made from."),
+        _ if lacks_clouds => "Not verified: some certificates have no saved clouds, and need the source files.".into(),
         (None, Some(name)) if !passed => format!("Failed: {name} is not among the files that came with the result."),
         _ if has(verification, Basis::Sources) => {
             format!("Verified: the clouds and the numbers follow from {basis}.{remark}")

@@ -29,13 +29,15 @@ impl dyn Data + '_ {
     }
 }
 
-/// The pairs whose clouds it takes. Unlike a test, it makes sense of a class of one row.
+/// The pairs whose clouds it takes. Unlike a test, it makes sense of one row beside a larger class.
 pub fn mixed_pairs<'a>(drawn: &'a [Drawn], settings: &Settings) -> Vec<Job<'a>> {
     sets_of(2, drawn, settings).into_iter().filter(|job| has_points(job, settings)).collect()
 }
 
+/// Without them, no bar could be shortened.
 fn has_points(job: &Job, settings: &Settings) -> bool {
-    !job.sizes(settings).contains(&0)
+    let sizes = job.sizes(settings);
+    !sizes.contains(&0) && sizes.iter().any(|&size| size > 1)
 }
 
 fn measure(job: &Job, clouds: &dyn Clouds, settings: &Settings, pace: Pace) -> Result<Mixup, Error> {

@@ -135,6 +135,7 @@ impl Desk {
             let wanted =
                 opened.iter().flat_map(|opened| &opened.sources).filter(|one| one.state != SourceState::Matches);
             Error::Refused(match wanted.map(|source| &source.name).collect::<Vec<_>>() {
+                names if names.is_empty() && opened.is_some() => format!("{title}: {NOT_SAVED}."),
                 names if names.is_empty() => "No data is loaded.".into(),
                 names => format!(
                     "{title}: {NOT_SAVED}, for these classes and settings. To compute it, drop {}.",

@@ -42,10 +42,11 @@ pub fn verify(
         if let Some(refusal) = fault(outcome)? {
             found.add("request", "an answer".into(), refusal);
         }
-        let recomputed = if basis == Basis::NeedsSources { 0 } else { certificates(section) };
-        sections.push(checked(section.title(), basis, recomputed, found));
+        sections.push(checked(section.title(), basis, certificates(section), found));
     }
-    let passed = sections.iter().all(|section| section.difference_count == 0);
+    // Otherwise, taking the clouds out of a changed result would make it pass.
+    let is_unchecked = |section: &Checked| section.basis == Basis::NeedsSources && section.certificates > 0;
+    let passed = sections.iter().all(|section| section.difference_count == 0 && !is_unchecked(section));
     Ok(Verification { version: REPORT_VERSION, passed, sources, sections })
 }
 

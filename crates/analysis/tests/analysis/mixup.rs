@@ -48,7 +48,9 @@ fn a_pair_alone_is_the_same_as_among_others_and_distant_classes_do_not_mix() {
 
 #[test]
 fn the_clouds_of_saved_pairs_give_the_same_barcode_as_the_rows() {
-    let (rows, labels) = blobs(3);
+    let (rows, mut labels) = blobs(3);
+    // A class of one row has no clouds.
+    labels[0] = 3;
     let mut session = session(&[&rows], &labels, &[]);
     let mut desk = reopened(&mut session, &Task::Pairs(request("fc1", &[], &small())), |_| ());
     for classes in [&[][..], &["0", "2"]] {
