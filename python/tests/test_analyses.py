@@ -113,11 +113,11 @@ def test_lab(layers, labels, files, command_json):
 
 def test_study(layers, labels, command_json):
     table = pd.DataFrame(
-        {"shift": [1, 3] * 3, "seed": [0, 0, 1, 1, 2, 2], "accuracy": [0.6, 0.9, 0.62, 0.93, 0.58, 0.88]}
+        {"reach": [1, 3] * 3, "seed": [0, 0, 1, 1, 2, 2], "accuracy": [0.6, 0.9, 0.62, 0.93, 0.58, 0.88]}
     )
-    table.insert(0, "file", [f"shift{shift}.0_{seed}.npz" for shift, seed in zip(table.shift, table.seed, strict=True)])
+    table.insert(0, "file", [f"reach{reach}.0_{seed}.npz" for reach, seed in zip(table.reach, table.seed, strict=True)])
     noise = np.random.default_rng(1).normal(size=(len(table), *layers["head"].shape))
-    models = {row.file: {"fc": row.shift * np.eye(6)[labels] + noise[row.Index]} for row in table.itertuples()}
+    models = {row.file: {"fc": row.reach * np.eye(6)[labels] + noise[row.Index]} for row in table.itertuples()}
     table.to_csv("models.csv", index=False)
     for name, group in models.items():
         np.savez(name, **group, labels=labels)
