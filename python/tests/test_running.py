@@ -59,6 +59,15 @@ def test_ctrl_c_needs_no_progress(large):
         eulerscope.pairs(*large, progress=False, **ENDLESS)
 
 
+def test_the_lab_is_stopped_while_it_trains(large):
+    def stop(_, status):
+        if "Training" in status:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        eulerscope.lab(*large, steps=200_000, progress=stop)
+
+
 def test_the_bar_is_drawn_on_request_and_cleared(layers, labels, capsys, monkeypatch):
     monkeypatch.setattr("eulerscope._progress._QUIET_SECONDS", 0)
     eulerscope.pairs(layers, labels, **QUICK)

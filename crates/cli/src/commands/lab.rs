@@ -176,6 +176,8 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     };
     while !experiment.report.is_finished() {
         let LabAdvance { fraction, seconds_left, .. } = experiment.advance(front)?;
+        // For the page, a cancel only pauses the run.
+        ensure!(!front.cancelled(), eulerscope_analysis::Error::Cancelled);
         front.emit(Event::Progress(Progress { stage: Stage::Training, fraction, seconds_left }));
     }
     front.show(Text::of(|out| print(&experiment.report, out)));
