@@ -42,11 +42,11 @@ impl App {
         self.models.found.get().filter(|(request, _)| *request == self.study_request()).map(|(_, report)| report)
     }
 
-    /// It names the files and folders that were dropped.
+    /// It names the files and folders that were dropped, the table first.
     pub fn study_command(self) -> Option<String> {
-        let mut paths = Vec::new();
-        for key in self.models.files_in_use() {
-            let top = key.name.split('/').next()?.to_string();
+        let (table, mut paths) = (self.models.roster.read().table.clone()?, Vec::new());
+        for name in [table].into_iter().chain(self.models.files_in_use().into_iter().map(|key| key.name)) {
+            let top = name.split('/').next()?.to_string();
             if !paths.contains(&top) {
                 paths.push(top);
             }

@@ -65,6 +65,7 @@ fn a_rerun_measures_only_what_changed_and_the_results_stand_for_the_dumps() {
     assert_eq!((&first, measured), (&direct, 8));
     assert_eq!(study(&folder, "models.csv --out results"), (first, 0));
     assert_eq!(findings(&study(&folder, "models.csv results").0), findings(&direct));
+    assert_eq!(findings(&study(&folder, "dumps/m0.csv dumps models.csv").0), findings(&direct));
     for sources in ["", " dumps/m3.csv"] {
         let output = command(&folder, &format!("verify results/dumps_m3.eulerscope{sources}")).output().unwrap();
         assert!(output.status.success(), "{}", stderr(&output));

@@ -93,8 +93,14 @@ impl Arguments {
     fn sweep(&self, front: &dyn Front) -> Result<Sweep> {
         let (first, mut inputs) = (&self.files[0], inputs::all(&self.files, front)?);
         let is_table = !first.is_dir() && ModelTable::may_be(&first.to_string_lossy());
-        let find =
-            |inputs: &[Input]| ModelTable::among(if is_table { &inputs[..1] } else { inputs }, inputs, &self.column);
+        // The first file may as well be a dump in CSV.
+        let find = |inputs: &[Input]| match is_table.then(|| ModelTable::among(&inputs[..1], inputs, &self.column)) {
+            Some(Ok(Some(table))) => Ok(Some(table)),
+            first => match ModelTable::among(inputs, inputs, &self.column)? {
+                None => first.unwrap_or(Ok(None)),
+                table => Ok(table),
+            },
+        };
         if let Some(table) = find(&inputs)?.filter(|_| is_table && self.files.len() == 1) {
             let names = table.files().iter().map(String::as_str).filter(|cell| !cell.is_empty()).chain(["labels"]);
             let beside = names.flat_map(|name| spelled_like(first.with_file_name(name)));
