@@ -19,7 +19,9 @@ pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Res
     let mut steps = Vec::new();
     for (column, (factor, _)) in report.roster.columns.iter().enumerate().filter(|(_, one)| one.1 == ColumnRole::Factor)
     {
-        match &levels(report, column)[..] {
+        let levels = levels(report, column);
+        report.notes.extend(misspelt(factor, &levels));
+        match &levels[..] {
             [_] => report.notes.push(format!("All the models have the same {factor}.")),
             all if all.len() > MAX_LEVELS => {
                 report.notes.push(format!("{factor} has more than {MAX_LEVELS} levels, too many to contrast."));
@@ -58,13 +60,26 @@ fn twins(StudyReport { roster, models, .. }: &StudyReport) -> Option<String> {
     ))
 }
 
-/// Numbers ascend, and words keep the table's order.
+/// A note on two levels that may be meant as one.
+fn misspelt(factor: &str, levels: &[String]) -> Option<String> {
+    let mut seen = BTreeMap::new();
+    let (one, other) = levels
+        .iter()
+        .find_map(|level| Some((seen.insert(level.trim_end_matches('.').to_lowercase(), level)?, level)))?;
+    Some(format!("In {factor}, “{one}” and “{other}” count as two levels."))
+}
+
+/// Numbers ascend, and words keep the table's order. But a rare level, such as a stray cell makes, is never the first.
 fn levels(report: &StudyReport, column: usize) -> Vec<String> {
     let mut levels: Vec<String> = report.models.iter().map(|model| &model.cells[column]).unique().cloned().collect();
     if levels.iter().all(|level| level.is_empty() || number(level).is_some()) {
         let value = |level: &str| number(level).unwrap_or(f64::NEG_INFINITY);
         levels.sort_by(|one, other| value(one).total_cmp(&value(other)));
     }
+    let sizes = report.models.iter().counts_by(|model| model.cells[column].clone());
+    let most = sizes.values().copied().max().unwrap_or_default();
+    let first = levels.iter().position(|level| 2 * sizes[level] >= most).unwrap_or_default();
+    levels[..=first].rotate_right(1);
     levels
 }
 

@@ -48,6 +48,9 @@ impl Sweep {
                 "There is no table of models. It has a row for each model, and a column that names its file.".into(),
             ));
         };
+        if self.members.is_empty() && self.roster.rows_without_file.is_empty() {
+            return Err(Error::Refused(format!("{table} has no rows.")));
+        }
         let wanted = listed(self.roster.rows_without_file.iter());
         let lacking = || Error::Refused(format!("None of the files that {table} names is here: {wanted}."));
         self.members.first().map(drop).ok_or_else(lacking)

@@ -226,3 +226,13 @@ fn a_model_of_other_examples_is_left_out() {
     let report = sweep_of(&[0, 1, 2, 3]).compare(&measured, &request(), &Quiet).unwrap();
     assert!(report.notes[0].starts_with("Left out: m0. The other models are of other examples"));
 }
+
+#[test]
+fn a_stray_spelling_is_pointed_out_and_not_contrasted_against() {
+    let rows = "m0,SGD,0\nm1,adam,0\nm2,sgd,1\nm3,adam,1\nm4,sgd,2\nm5,adam,2\n";
+    let table = text("models.csv", &format!("run,optimizer,seed\n{rows}"));
+    let sweep = gather(&Vec::from_iter((0..6).flat_map(dump).chain([table])), &[]).unwrap();
+    let report = sweep.compare(&MEASURED[..6], &request(), &Quiet).unwrap();
+    assert_eq!(report.notes[0], "In optimizer, “SGD” and “sgd” count as two levels.");
+    assert_eq!((report.contrasts[1].name(), report.contrasts[1].matches.len()), ("optimizer: adam → sgd".into(), 2));
+}
