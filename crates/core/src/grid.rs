@@ -1,7 +1,6 @@
 //! The radii at which a profile is read.
 
 use crate::Cloud;
-use crate::cloud::nearest_distances_sq;
 use crate::order::straddle;
 use eulerscope_types::GRID_POINTS;
 
@@ -20,8 +19,9 @@ pub struct Grid {
 impl Grid {
     /// Up to half the median of the non-zero distances. None when all the points coincide.
     pub fn spanning(cloud: &Cloud) -> Option<Self> {
-        let pairs = (0..cloud.points().len()).flat_map(|a| (0..a).map(move |b| cloud.distance_sq(a, b)));
-        let distances_sq: Vec<f64> = pairs.filter(|&distance_sq| distance_sq > 0.0).collect();
+        let mut distances_sq = Vec::with_capacity(cloud.points().len().pow(2) / 2);
+        cloud.each_row(|point| point, |_, row| distances_sq.extend_from_slice(row));
+        distances_sq.retain(|&distance_sq| distance_sq > 0.0);
         median_root(distances_sq).map(|median| Self { r_max: median / 2.0 })
     }
 
@@ -42,7 +42,7 @@ impl Grid {
 
     /// A grid that resolves the cloud, when one step of this one exceeds the median nearest-neighbour distance.
     pub fn finer_for(&self, cloud: &Cloud) -> Option<Self> {
-        let spacing = median_root(nearest_distances_sq(cloud.points()))?;
+        let spacing = median_root(cloud.nearest_distances_sq())?;
         (self.step() > spacing).then(|| Self { r_max: spacing * STEPS / FINE_STEPS })
     }
 }

@@ -8,13 +8,8 @@ pub(crate) fn straddle(values: &mut [f64], share: f64) -> Option<(f64, f64, f64)
     Some((low, high, position.fract()))
 }
 
-/// Interpolates linearly between neighbours, as NumPy does. Reorders `values`.
-pub(crate) fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
-    straddle(values, share).map(|(low, high, weight)| low + weight * (high - low))
-}
-
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    quantile(&mut Vec::from_iter(values), 0.5)
+    straddle(&mut Vec::from_iter(values), 0.5).map(|(low, high, weight)| low + weight * (high - low))
 }
 
 /// The exact one-sided Mann–Whitney test that `low` lies below `high`, ties included. None if either is empty.

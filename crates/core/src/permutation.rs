@@ -113,8 +113,13 @@ fn doubled_area(profile: &Profile) -> u64 {
 
 /// The first contact of the first `split` points with the others.
 pub fn half_least_gap(cloud: &Cloud, split: usize) -> f64 {
-    let gaps_sq = (0..split).flat_map(|a| (split..cloud.points().len()).map(move |b| cloud.distance_sq(a, b)));
-    gaps_sq.fold(f64::INFINITY, f64::min).sqrt() / 2.0
+    let mut gaps_sq = vec![f64::INFINITY; split];
+    cloud.each_row(
+        |point| if point < split { 0 } else { split },
+        #[inline(always)]
+        |_, row| gaps_sq.iter_mut().zip(row).for_each(|(gap, other)| *gap = if *other < *gap { *other } else { *gap }),
+    );
+    gaps_sq.into_iter().fold(f64::INFINITY, f64::min).sqrt() / 2.0
 }
 
 fn band(null: &[Profile]) -> Vec<[i32; 3]> {

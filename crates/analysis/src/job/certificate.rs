@@ -32,7 +32,7 @@ impl Job<'_> {
                 let (statistics, rates) = cheap::statistics_and_rates(&cloud, split, unit);
                 (Some(statistics), rates)
             }
-            _ => (None, cheap::neighbour_rates(&sizes, |a, b| cloud.distance_sq(a, b))),
+            _ => (None, cheap::neighbour_rates(&cloud, &sizes)),
         };
         if let Some(Description { projection, unprojected, scatter, ids }) = description {
             (test.projection, test.unprojected, evidence.scatter, evidence.ids) =

@@ -8,7 +8,6 @@ use super::number::Bounded;
 use super::sites::Sites;
 use super::sphere::{Sphere, dot};
 use super::vertices::Vertices;
-use crate::cloud::nearest_distances_sq;
 use crate::random::Stream;
 use dashu_int::IBig;
 use std::ops::Range;
@@ -54,7 +53,7 @@ impl Weights {
         let largest = sites.grid.r_max.powi(2) * 2f64.powi(-32);
         let mut stream = Stream::new(0, "weights", &[]);
         let weigh = |nearest_sq: f64| stream.unit() * (share * nearest_sq).min(largest);
-        let of_site: Vec<f64> = nearest_distances_sq(&sites.points).into_iter().map(weigh).collect();
+        let of_site: Vec<f64> = sites.cloud.nearest_distances_sq().into_iter().map(weigh).collect();
         Self { tie_break, heaviest: of_site.iter().copied().fold(0.0, f64::max), of_site }
     }
 }
@@ -110,7 +109,7 @@ impl<'a> Judge<'a> {
         let heaviest = vertices.sites().map(|site| self.weights.of_site[site]).fold(0.0, f64::max);
         while start < end {
             let middle = start.midpoint(end);
-            let limit_sq = self.sites.limit_sq(middle);
+            let limit_sq = self.sites.limits_sq[middle];
             if self.exceeds(vertices, limit_sq) {
                 start = middle + 1;
             } else if self.weights.tie_break == TieBreak::Firm && self.exceeds(vertices, limit_sq - heaviest) {

@@ -30,7 +30,7 @@ impl Lanes {
             (1..everything).map(move |set| ((labeling * (classes - 1)) as Term + set.count_ones(), set, labels))
         };
         let words = words(classes, labelings.len());
-        let (mut terms, mut members) = (vec![[0; TERM_BITS]; words], vec![0; words * sites.points.len()]);
+        let (mut terms, mut members) = (vec![[0; TERM_BITS]; words], vec![0; words * sites.count()]);
         let all = [(0, everything, &labelings[0])].into_iter().chain(labelings.iter().enumerate().flat_map(sets_of));
         let all: Vec<(Term, u32, &Vec<u8>)> = all.collect();
         let mut of_points = vec![0; sites.of_point.len()];

@@ -164,7 +164,7 @@ impl<'a> Job<'a> {
 
     fn run_with<'b, Walker: Walk<'b>>(&'b self, level: Level) -> Result<Tally, Stop> {
         // Shuffled, so that the share of finished roots foretells the time left.
-        let mut roots: Vec<usize> = (0..self.sites.points.len()).collect();
+        let mut roots: Vec<usize> = (0..self.sites.count()).collect();
         crate::random::Stream::new(0, "roots", &[]).shuffle(&mut roots);
         let walkers = roots.into_iter().par_bridge().try_fold(
             || None,
@@ -181,7 +181,7 @@ impl<'a> Job<'a> {
 
     /// Reports progress, and learns whether to go on.
     fn check_in(&self) -> Result<(), Stop> {
-        if !(self.pace)(self.finished_roots.load(Relaxed) as f64 / self.sites.points.len() as f64) {
+        if !(self.pace)(self.finished_roots.load(Relaxed) as f64 / self.sites.count() as f64) {
             self.cancelled.store(true, Relaxed);
             return Err(Stop);
         }

@@ -37,7 +37,7 @@ impl<'a, T: Number> Sphere<'a, T> {
         let (determinant, offset, centre, inv_height_sq) = Default::default();
         let origin = vertices.sites().next().expect("a simplex has a vertex");
         let mut sphere = Self { sites, weights, vertices, origin, determinant, offset, centre, inv_height_sq };
-        let (dims, edge_count) = (sites.dims, vertices.count() - 1);
+        let (dims, edge_count) = (sites.cloud.dims(), vertices.count() - 1);
         let (mut edges, mut lifts, mut adjugate): (Vector<Vector<T>>, Vector<T>, Vector<Vector<T>>) =
             Default::default();
 
@@ -75,7 +75,7 @@ impl<'a, T: Number> Sphere<'a, T> {
 
     /// A site's offset from the first vertex, and its power to that vertex.
     fn lifted(&self, site: usize) -> (Vector<T>, T) {
-        let (dims, points, mut edge) = (self.sites.dims, &self.sites.points, Vector::<T>::default());
+        let (dims, points, mut edge) = (self.sites.cloud.dims(), self.sites.cloud.points(), Vector::<T>::default());
         for (axis, along) in edge[..dims].iter_mut().enumerate() {
             let (to, from) = (points[site][axis], points[self.origin][axis]);
             // Equal coordinates may be too large to be integers of this scale.
@@ -108,7 +108,7 @@ impl<'a, T: Number> Sphere<'a, T> {
     /// Whether `site` is inside.
     pub fn holds(&self, site: usize) -> Option<bool> {
         let (edge, lift) = self.lifted(site);
-        dot(&self.offset[..self.sites.dims], &edge).minus(&self.determinant.times(&lift)).is_positive()
+        dot(&self.offset[..self.sites.cloud.dims()], &edge).minus(&self.determinant.times(&lift)).is_positive()
     }
 
     pub fn exceeds(&self, radius_sq: f64) -> Option<bool> {

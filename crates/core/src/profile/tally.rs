@@ -62,7 +62,7 @@ impl Tally {
             jumps: vec![0; GRID_POINTS * sums],
             weights: (2..=classes).map(|level| weights(classes, level)).collect(),
             onsets: vec![f64::INFINITY; classes - 1],
-            simplices: vec![Simplices::default(); sites.points.len()],
+            simplices: vec![Simplices::default(); sites.count()],
         }
     }
 

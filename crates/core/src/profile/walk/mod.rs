@@ -8,12 +8,14 @@
 
 mod children;
 mod counting;
+mod edge;
 mod frame;
 mod level;
+mod opposed;
 mod packing;
 mod root;
+mod shells;
 mod sifting;
-mod simplex;
 mod vector;
 
 use super::{Block, Mask, Real, Reals, Whole, Wholes};
@@ -23,10 +25,13 @@ use crate::profile::{Job, Stop, Walk};
 use children::Limits;
 use eulerscope_types::GRID_POINTS;
 use fearless_simd::{dispatch, prelude::*};
-use level::{BATCH, Level, Used};
-use packing::{Members, Packed};
+use frame::Pivot;
+use level::{BATCH, Level, Node, Used};
+use opposed::Opposed;
+use packing::Members;
+use shells::Sorter;
 use sifting::Sifted;
-use vector::{WIDEST, get, width};
+use vector::{Column, WIDEST, get, width};
 
 /// Simplices visited between two chances to cancel.
 const CHECK_IN_EVERY: usize = 1 << 12;
@@ -45,30 +50,46 @@ struct Visitor<'a> {
     limits: Limits,
     /// The visits since the walk left its root, when it last checked in.
     checked_in: usize,
-    /// The squared distance, as bits, and the site of each point in the root's frame, nearest first.
-    neighbours: Vec<(u64, usize)>,
+    /// From the root to each site.
+    distances_sq: Vec<f64>,
+    scratch: Box<Scratch>,
     members: Members,
-    /// A word, and a vector of words, for each word of a node.
+    /// Two words, and a vector of words, for each word of a node.
+    living: Vec<u32>,
     empty_lanes: Vec<u32>,
     sifting: Vec<Whole>,
 }
 
+/// Room to build one frame in.
+#[derive(bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Scratch {
+    sorter: Sorter,
+    opposed: Opposed,
+    power: Column<Real>,
+    held: Column<Whole>,
+    /// At the place of each vector of a parent's points, the bit set of those that the child keeps.
+    picked: Column<Whole>,
+}
+
 impl<'a> Walk<'a> for Walker<'a> {
     fn new(job: &'a Job) -> Self {
-        let (sites, lanes, points) = (job.sites, job.lanes, job.sites.points.len());
-        let levels: Vec<_> = (0..=sites.dims).map(|dimension| Level::new(dimension, lanes, points)).collect();
+        let (sites, lanes, points) = (job.sites, job.lanes, job.sites.count());
+        let levels: Vec<_> = (0..=sites.cloud.dims()).map(|dimension| Level::new(dimension, lanes, points)).collect();
         Self {
             visitor: Visitor {
                 job,
                 judge: Judge::new(sites, &job.weights),
                 tally: Tally::new(sites, lanes),
                 limits: Limits {
-                    radius_sq: (sites.limit_sq(GRID_POINTS - 1) + job.weights.heaviest) as Real,
+                    radius_sq: (sites.limits_sq[GRID_POINTS - 1] + job.weights.heaviest) as Real,
                     rounding: job.rounding as Real * Real::EPSILON,
                 },
                 checked_in: 0,
-                neighbours: Vec::with_capacity(points),
-                members: Members::new(lanes, points, levels[sites.dims].members.end),
+                distances_sq: vec![0.0; points],
+                scratch: bytemuck::zeroed_box(),
+                living: vec![0; lanes.words()],
+                members: Members::new(lanes, points, levels[sites.cloud.dims()].members.end),
                 empty_lanes: vec![0; lanes.words()],
                 sifting: vec![0; lanes.words() * WIDEST],
             },
@@ -77,6 +98,7 @@ impl<'a> Walk<'a> for Walker<'a> {
     }
 
     fn into_tally(self) -> Tally {
+        self.levels.into_iter().for_each(Level::recycle);
         self.visitor.tally
     }
 
@@ -85,7 +107,7 @@ impl<'a> Walk<'a> for Walker<'a> {
         (visitor.checked_in, visitor.judge.effort) = Default::default();
         dispatch!(vectors, simd => {
             visitor.plant(simd, root, &mut levels[0])?;
-            match visitor.job.sites.dims {
+            match visitor.job.sites.cloud.dims() {
                 1 => visitor.expand::<_, 1, 1>(simd, levels),
                 2 => visitor.expand::<_, 2, 2>(simd, levels),
                 3 => visitor.expand::<_, 3, 3>(simd, levels),
@@ -106,9 +128,10 @@ impl Visitor<'_> {
         let survivors = simd.vectorize(
             #[inline(always)]
             || {
+                children::work_out::<S, D, N>(simd, &mut level.tables, level.used.candidates, self.limits);
                 let mut filled = Sifted::default();
                 for place in 0..level.used.nodes {
-                    level.sift::<S, D, N>(simd, (place, self.limits), &mut filled, (&self.members, &mut self.sifting));
+                    level.sift::<S, D, N>(simd, place, &mut filled, (&self.members, &mut self.sifting));
                 }
                 filled.survivors
             },
@@ -150,48 +173,70 @@ impl Visitor<'_> {
         survivor: usize,
         to: &mut Level,
     ) -> bool {
-        let (tables, used) = (&*from.tables, to.used);
-        let candidate = get(&tables.survivors, survivor) as usize;
-        let parent = &from.nodes[get(&tables.candidates.node, candidate) as usize % BATCH];
-        let site = from.site(get(&tables.candidates.origin, candidate) as usize);
-        let radius_sq = get(&tables.candidates.radius_sq, candidate);
-        let len = if N == D { self.reach_of_edge::<D>(radius_sq) } else { parent.points.len() };
+        let (table, used) = (&from.tables.candidates, to.used);
+        let (candidate, held) = (get(&from.tables.survivors, survivor) as usize, get(&from.tables.living, survivor));
+        let (place, radius_sq) = (get(&table.node, candidate) as usize, get(&table.radius_sq, candidate));
+        let parent = &from.nodes[place % BATCH];
+        let len = match D.saturating_sub(N) {
+            0 => root::reach::<D>(&from.tables, radius_sq),
+            1 => edge::reach(from, place, candidate),
+            _ => parent.points.len(),
+        };
         if !to.has_room(len, parent.lanes.words) {
             return false;
         }
         let node = &mut to.nodes[used.nodes % BATCH];
-        frame::child::<D, N>(&tables.candidates, candidate, &parent.simplex, &mut node.simplex);
-        (node.vertices, node.candidate) = (parent.vertices.with(site), candidate);
-        let exact_before = self.judge.effort.exact_spheres;
-        if !node.simplex.follows_parent::<D, N>().unwrap_or_else(|| self.judge.follows_parent(node.vertices)) {
+        node.vertices = parent.vertices.with(get(&table.apex.site, candidate) as usize);
+        (node.candidate, node.radius_sq, node.error) = (candidate, radius_sq, get(&table.error, candidate));
+        node.is_tied = false;
+        if get(&table.is_sure, candidate) == 0 {
+            let exact_before = self.judge.effort.exact_spheres;
+            if !self.judge.follows_parent(node.vertices) {
+                return true;
+            }
+            node.is_tied = self.judge.effort.exact_spheres > exact_before;
+        }
+
+        let (pivot, one_word, words) = (Pivot::to::<N>(&from.tables, candidate), [held as u32], parent.lanes.words);
+        let living = if words == 1 { &one_word } else { &from.sifted[held as usize..][..words] };
+        if const { N < D } {
+            self.build_frame::<S, D, N>(simd, (from, parent, len), (&pivot, living), to);
+        } else if !self.build_edge::<S, D>(simd, (from, len), (&pivot, living), to) {
             return true;
         }
-        node.is_tied = self.judge.effort.exact_spheres > exact_before;
-
-        let (points, held) =
-            (parent.points.start..parent.points.start + len, get(&tables.candidates.apex.held, candidate));
-        let (holders, picked, living) = if parent.lanes.words == 1 {
-            node.lanes = Packed { last_word: held as u32, ..parent.lanes };
-            (&tables.frames.held[points.start..], &mut *self.members.picked, node.lanes.last_word)
-        } else {
-            node.lanes =
-                self.members.pack(simd, &parent.lanes, len, &from.sifted[held as usize..][..parent.lanes.words]);
-            let (holders, picked) = self.members.held(&node.lanes);
-            (holders, picked, u32::MAX)
+        let node = &to.nodes[used.nodes % BATCH];
+        to.used = Used {
+            nodes: used.nodes + 1,
+            points: node.points.end.next_multiple_of(width::<S>()),
+            // The child of a node with one word shares that node's.
+            members: used.members + if words > 1 { node.lanes.words * node.lanes.stride } else { 0 },
+            ..used
         };
-        let (source, target) = ((tables, points.clone()), (&mut to.tables.frames, used.points, picked));
-        let end = frame::pick_points::<S, D, N>(simd, source, (holders, living), (candidate, site as Whole), target);
-        node.points = used.points..end;
-        if parent.lanes.words > 1 {
-            node.lanes =
-                self.members.keep(simd, node.lanes, points, node.points.len(), to.members.start + used.members);
-            to.used.members += node.lanes.words * node.lanes.stride;
-        }
-        (to.used.nodes, to.used.points) = (used.nodes + 1, end.next_multiple_of(width::<S>()));
         true
     }
 
-    /// Builds the frames of the nodes that were entered, and counts those that are critical in any lane.
+    /// Gives the next node of `to` its `living` lanes, and its points from among the first `len` of its parent.
+    #[inline(always)]
+    fn build_frame<S: Simd, const D: usize, const N: usize>(
+        &mut self,
+        simd: S,
+        (from, parent, len): (&Level, &Node, usize),
+        (pivot, living): (&Pivot, &[u32]),
+        to: &mut Level,
+    ) {
+        let (points, start) = (parent.points.start..parent.points.start + len, to.used.points);
+        let (mut lanes, holders, mask) = self.members.narrow(simd, (from, parent, len), living);
+        let (source, picked) = ((&from.tables.frames, points.clone()), &mut self.scratch.picked);
+        let target = (&mut to.tables.frames, start, &mut *picked);
+        let end = frame::pick_points::<S, D, N>(simd, source, (holders, mask), pivot, target);
+        if living.len() > 1 {
+            lanes = self.members.keep(simd, lanes, (points, picked), end - start, to.members.start + to.used.members);
+        }
+        let node = &mut to.nodes[to.used.nodes % BATCH];
+        (node.points, node.lanes) = (start..end, lanes);
+    }
+
+    /// Turns the frames of the nodes that were entered, and counts those that are critical in any lane.
     #[inline(always)]
     fn visit<S: Simd, const D: usize, const N: usize>(
         &mut self,
@@ -202,11 +247,13 @@ impl Visitor<'_> {
         let (mut candidates, mut witnesses, mut maybe_critical) = (0, 0, 0);
         for (place, node) in level.nodes[..level.used.nodes].iter_mut().enumerate() {
             (node.candidates.start, node.witnesses.start) = (candidates, witnesses);
-            let struck = frame::turn_points::<S, D, N>(simd, &parents.tables.candidates, node, &mut level.tables);
-            (candidates, witnesses) = (node.candidates.end.next_multiple_of(width::<S>()), node.witnesses.end);
+            let struck =
+                frame::turn_points::<S, D, N>(simd, &parents.tables.candidates, (node, place), &mut level.tables);
+            (candidates, witnesses) = (node.candidates.end, node.witnesses.end);
             maybe_critical |= u64::from((node.lanes.words > 1) | (node.lanes.last_word & !struck != 0)) << place;
         }
         self.count_among(simd, level, maybe_critical)?;
+        level.used.candidates = candidates;
         self.judge.effort.visits += level.used.nodes;
         if self.judge.effort.visits >= self.checked_in + CHECK_IN_EVERY {
             self.checked_in = self.judge.effort.visits;

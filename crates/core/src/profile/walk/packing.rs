@@ -4,6 +4,7 @@
 //! vector column beside the geometry. A column starts with the bits of its lanes' terms, which move along as if they
 //! were points.
 
+use super::level::{Level, Node};
 use super::vector::{Column, WIDEST, count, get, load_words, store_words, vectors};
 use super::{Block, Mask, Whole, Wholes};
 use crate::profile::lanes::{Lanes, TERM_BITS, WORD, ones};
@@ -25,6 +26,11 @@ pub struct Packed {
 
 impl Packed {
     #[inline(always)]
+    fn stride_for(&self, points: usize) -> usize {
+        if self.words > 1 { stride(points) } else { TERM_BITS }
+    }
+
+    #[inline(always)]
     pub fn living(&self, word: usize) -> u32 {
         if word + 1 == self.words { self.last_word } else { u32::MAX }
     }
@@ -39,38 +45,33 @@ pub fn stride(points: usize) -> usize {
 pub struct Members {
     /// Those of every node in hand. A child of a node with one word shares that node's.
     columns: Vec<Whole>,
+    of_sites: Packed,
     /// A child's columns, for all its parent's points. If there are several, one more has their union.
     fresh: Vec<Whole>,
-    /// At the place of each vector of a parent's points, the bit set of those that the child keeps.
-    pub picked: Box<Column<Whole>>,
 }
 
 impl Members {
     /// With `room` for the nodes.
-    pub fn new(lanes: &Lanes, points: usize, room: usize) -> Self {
-        let fresh = (lanes.most_words_held + 1) * stride(points);
-        let columns = vec![0; room.max(lanes.words() * stride(points))];
-        Self { columns, fresh: vec![0; fresh], picked: bytemuck::zeroed_box() }
+    pub fn new(lanes: &Lanes, sites: usize, room: usize) -> Self {
+        let of_sites = Packed { words: lanes.words(), last_word: 0, start: room, stride: stride(sites) };
+        let mut columns = vec![0; room + of_sites.words * of_sites.stride];
+        for (word, (column, terms)) in columns[room..].chunks_mut(of_sites.stride).zip(&lanes.terms).enumerate() {
+            let entries = terms.iter().copied().chain((0..sites).map(|site| lanes.holding(site)[word]));
+            column.iter_mut().zip(entries).for_each(|(entry, bits)| *entry = bits.into());
+        }
+        let fresh = vec![0; (lanes.most_words_held + 1) * stride(sites)];
+        Self { columns, of_sites, fresh }
+    }
+
+    /// All the lanes, for all the sites.
+    pub fn of_sites(&self) -> Packed {
+        self.of_sites
     }
 
     /// A word's terms, and then its points.
     #[inline(always)]
     pub fn column(&self, lanes: &Packed, word: usize) -> &[Whole] {
         &self.columns[lanes.start + word * lanes.stride..][..lanes.stride]
-    }
-
-    /// Starts afresh, with the lanes that hold `root`, for these sites.
-    pub fn plant<S: Simd>(&mut self, simd: S, lanes: &Lanes, root: usize, sites: &[(u64, usize)]) -> Packed {
-        let all = Packed { words: lanes.words(), last_word: 0, start: 0, stride: stride(sites.len()) };
-        for (word, (column, terms)) in self.columns.chunks_mut(all.stride).zip(&lanes.terms).enumerate() {
-            let (of_terms, of_sites) = column.split_at_mut(TERM_BITS);
-            of_terms.iter_mut().zip(terms).for_each(|(entry, &bits)| *entry = bits.into());
-            of_sites.iter_mut().zip(sites).for_each(|(entry, &(_, site))| *entry = lanes.holding(site)[word].into());
-            of_sites[sites.len()..].fill(0);
-        }
-        let packed = self.pack(simd, &all, sites.len(), lanes.holding(root));
-        self.columns[..packed.words * packed.stride].copy_from_slice(&self.fresh[..packed.words * packed.stride]);
-        packed
     }
 
     /// Makes fresh columns of the terms and the first `len` points of `parent`, in just the `living` lanes.
@@ -121,19 +122,59 @@ impl Members {
         )
     }
 
-    /// For each point of the `fresh` columns, its one word or the union of its words; and `picked`.
+    /// A child's `living` lanes. With them come a word for each of its parent's first `len` points, and the bits of such
+    /// a word that tell whether any of them holds the point.
     #[inline(always)]
-    pub fn held(&mut self, fresh: &Packed) -> (&[Whole], &mut Column<Whole>) {
-        (&self.fresh[TERM_BITS + if fresh.words > 1 { fresh.words * fresh.stride } else { 0 }..], &mut self.picked)
+    pub fn narrow<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        (level, parent, len): (&'a Level, &Node, usize),
+        living: &[u32],
+    ) -> (Packed, &'a [Whole], u32) {
+        if let [last_word] = *living {
+            let lanes = Packed { last_word, ..parent.lanes };
+            return (lanes, &level.tables.frames.held[parent.points.start..], lanes.last_word);
+        }
+        let fresh = self.pack(simd, &parent.lanes, len, living);
+        (fresh, self.held(&fresh), u32::MAX)
+    }
+
+    /// For each point of the `fresh` columns, its one word or the union of its words.
+    #[inline(always)]
+    pub fn held(&self, fresh: &Packed) -> &[Whole] {
+        &self.fresh[TERM_BITS + if fresh.words > 1 { fresh.words * fresh.stride } else { 0 }..]
+    }
+
+    /// Keeps the `fresh` columns from `start` on, for the points in `order`.
+    #[inline(always)]
+    pub fn keep_in_order(&mut self, fresh: Packed, order: &[Whole], start: usize) -> Packed {
+        let stride = fresh.stride_for(order.len());
+        for word in 0..fresh.words {
+            let (terms, points) = self.fresh[word * fresh.stride..].split_at(TERM_BITS);
+            let to = &mut self.columns[start + word * stride..][..stride];
+            to[..TERM_BITS].copy_from_slice(terms);
+            if fresh.words > 1 {
+                to[TERM_BITS..].iter_mut().zip(order).for_each(|(to, &place)| *to = points[place as usize]);
+                to[TERM_BITS + order.len()..][..WIDEST].fill(0);
+            }
+        }
+        Packed { start, stride, ..fresh }
     }
 
     /// Keeps the `fresh` columns from `start` on, for the `kept` points that were picked from these `points`.
     #[inline(never)]
-    pub fn keep<S: Simd>(&mut self, simd: S, fresh: Packed, points: Range<usize>, kept: usize, start: usize) -> Packed {
+    pub fn keep<S: Simd>(
+        &mut self,
+        simd: S,
+        fresh: Packed,
+        (points, picked): (Range<usize>, &Column<Whole>),
+        kept: usize,
+        start: usize,
+    ) -> Packed {
         simd.vectorize(
             #[inline(always)]
             || {
-                let stride = if fresh.words > 1 { stride(kept) } else { TERM_BITS };
+                let stride = fresh.stride_for(kept);
                 for word in 0..fresh.words {
                     let from = &self.fresh[word * fresh.stride..][..fresh.stride];
                     let to = &mut self.columns[start + word * stride..][..stride];
@@ -143,7 +184,7 @@ impl Members {
                     if fresh.words > 1 {
                         let mut end = TERM_BITS;
                         for at in vectors::<S>(points.clone()) {
-                            let picked = Mask::<S>::from_bitmask(simd, get(&self.picked, at).into());
+                            let picked = Mask::<S>::from_bitmask(simd, get(picked, at).into());
                             store_words::<S>(
                                 load_words(simd, from, TERM_BITS + at - points.start).compress(picked),
                                 to,

@@ -1,9 +1,9 @@
 //! Which of a node's candidates keep any lanes. A vector holds candidates, and the witnesses pass by one at a time.
 
-use super::children::{Children, Limits};
+use super::children::Children;
 use super::level::{Level, Node, Points, Tables};
 use super::packing::Members;
-use super::vector::{count, get, load, load_words, pick, places, store, store_words, vectors, width};
+use super::vector::{count, get, load, load_words, pick, places, set, store_words, vectors, width};
 use super::{Mask, Whole, Wholes};
 use crate::profile::lanes::{TERM_BITS, ones};
 use fearless_simd::prelude::*;
@@ -24,16 +24,16 @@ impl Level {
     pub fn sift<S: Simd, const D: usize, const N: usize>(
         &mut self,
         simd: S,
-        (place, limits): (usize, Limits),
+        place: usize,
         filled: &mut Sifted,
         (members, lanes): (&Members, &mut [Whole]),
     ) {
         let (node, none) = (&self.nodes[place], Wholes::<S>::splat(simd, 0));
-        let Tables { frames, candidates, witnesses, survivors } = &mut *self.tables;
+        let Tables { frames, candidates, witnesses, survivors, living: kept_lanes, .. } = &mut *self.tables;
         for at in vectors::<S>(node.candidates.clone()) {
-            let children = Children::<S>::at::<D, N>(simd, (candidates, at), &node.simplex, limits);
+            let children = Children::<S>::at::<N>(simd, candidates, at);
             let is_out = places(simd, at).simd_ge(node.candidates.end as Whole) | children.slope.simd_lt(0.0);
-            // At the root every point is a witness, nearest first. Those beyond an edge's far end say little.
+            // At the root every point is a witness, shell by shell. Those beyond an edge's far end say little.
             let last = if N == D {
                 get(&candidates.origin, node.candidates.end.min(at + width::<S>()) - 1) as usize
             } else {
@@ -48,8 +48,9 @@ impl Level {
                     struck |= children.engulf::<N>(frames, witness as usize).select(held, none);
                 }
                 let living = load::<S, Wholes<S>>(simd, &candidates.apex.held, at) & !struck;
-                store(living, &mut candidates.apex.held, at);
-                !(is_out | living.simd_eq(0))
+                let keep = !(is_out | living.simd_eq(0));
+                pick(living, keep, kept_lanes, filled.survivors);
+                keep
             } else {
                 let keep = sift_words::<S, N>(
                     simd,
@@ -59,8 +60,8 @@ impl Level {
                     (&candidates.origin[at..][..width::<S>()], is_out),
                     lanes,
                 );
-                for entry in ones(keep.to_bitmask()) {
-                    candidates.apex.held[at + entry] = filled.words as Whole;
+                for (survivor, entry) in (filled.survivors..).zip(ones(keep.to_bitmask())) {
+                    set(kept_lanes, survivor, filled.words as Whole);
                     for word in 0..node.lanes.words {
                         self.sifted[filled.words + word] = lanes[word * width::<S>() + entry] as u32;
                     }
@@ -68,7 +69,6 @@ impl Level {
                 }
                 keep
             };
-            store(Wholes::<S>::splat(simd, place as Whole), &mut candidates.node, at);
             pick(places(simd, at), keep, survivors, filled.survivors);
             filled.survivors += count::<S>(keep);
         }

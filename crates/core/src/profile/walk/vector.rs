@@ -35,6 +35,12 @@ pub fn get<T: Copy>(column: &Column<T>, at: usize) -> T {
 }
 
 #[inline(always)]
+pub fn set<T>(column: &mut Column<T>, at: usize, value: T) {
+    debug_assert!(at < MAX_POINTS);
+    column[at % MAX_POINTS] = value;
+}
+
+#[inline(always)]
 pub fn load<S: Simd, V: SimdBase<S>>(simd: S, column: &Column<V::Element>, at: usize) -> V {
     debug_assert!(at < MAX_POINTS);
     V::from_slice(simd, &column[at % MAX_POINTS..][..V::LEN])
