@@ -58,18 +58,19 @@ test('the sample gives the numbers of the command, in the view, its link and its
   for (const words of [await page.locator('.finding').textContent(), 'Predicted against actual', 'study sweep'])
     assert.ok(html.includes(words), words);
   const [download] = await Promise.all([page.waitForEvent('download'), page.locator('[data-table=models] button').last().click()]);
-  const lines = String(Buffer.concat(await (await download.createReadStream()).toArray())).trim().split('\r\n');
+  const lines = String(Buffer.concat(await (await download.createReadStream()).toArray())).trim().split('\n');
   assert.equal(Number(lines[1].split(',').at(-1)), expected.models[0].features.at(-1));
 });
 
 test('dumps and their table may come apart, what is unmatched is named, and other data stays', async (t) => {
   const page = await open(t);
   await drop(page, [table({ classes: ['x', 'y'] })]);
+  await type(page, 'Points per class', '25');
+  await settled(page);
   const before = await cells(page);
   await showView(page, 'Models');
   await drop(page, [...DUMPS.slice(1), { ...DUMPS[0], name: 'stray.csv' }]);
   await page.getByText('Now drop the table of these models').waitFor();
-  await type(page, 'Points per class', '25');
   assert.equal(await drop(page, [TABLE]), 'done');
   for (const words of ['1 row without a file: m0.csv.', '1 file without a row: stray.csv.', 'too few matched models'])
     await page.getByText(words).waitFor();

@@ -46,25 +46,31 @@ pub fn is_wanted(layer: &LayerInfo, scope: &StudyScope) -> bool {
     scope.layers.is_empty() || scope.layers.iter().any(|name| *name == layer.name || name == layer.short_name())
 }
 
-/// Its analysis of depth in the latest checkpoint: the last at these settings, or else at any.
-pub fn depth_of<'a>(analysis: &'a Analysis, settings: &Settings) -> Result<(&'a SeriesRequest, &'a Depth), Error> {
-    let all = analysis.sections.iter().filter_map(|section| match section {
-        Section::Depth { request, depth } => Some((request, depth)),
+/// Its analysis of depth in the latest checkpoint that comes nearest to the request, and its place among the sections.
+pub fn depth_of<'a>(
+    analysis: &'a Analysis,
+    StudyRequest { scope, settings }: &StudyRequest,
+) -> Result<(&'a SeriesRequest, &'a Depth, usize), Error> {
+    let all = analysis.sections.iter().enumerate().filter_map(|(place, section)| match section {
+        Section::Depth { request, depth } => Some((request, depth, place)),
         _ => None,
     });
-    let (layers, is_alike) = (&analysis.reading.layers, |other: &Settings| measuring(other) == measuring(settings));
-    let checkpoint = |request: &SeriesRequest| {
-        let last = layers.iter().find(|layer| Some(&layer.name) == request.layers.last())?;
-        layers.iter().position(|layer| layer.checkpoint == last.checkpoint)
+    let layers = &analysis.reading.layers;
+    let nearness = |request: &SeriesRequest| {
+        let own = || layers.iter().filter(|layer| request.layers.contains(&layer.name));
+        let checkpoint =
+            own().next_back().map(|last| layers.iter().position(|layer| layer.checkpoint == last.checkpoint));
+        let is_alike = [measuring(&request.settings) == measuring(settings), request.classes == scope.classes];
+        (checkpoint, is_alike, own().filter(|layer| is_wanted(layer, scope)).count())
     };
-    all.max_by_key(|(request, _)| (checkpoint(request), is_alike(&request.settings))).ok_or(Error::Refused(
+    all.max_by_key(|(request, ..)| nearness(request)).ok_or(Error::Refused(
         "A saved result needs an analysis of depth, which holds the folds and the baselines.".into(),
     ))
 }
 
 impl Measures {
-    pub fn of(Saved { analysis, .. }: &Saved, StudyRequest { scope, settings }: &StudyRequest) -> Result<Self, Error> {
-        let (series, depth) = depth_of(analysis, settings)?;
+    pub fn of(Saved { analysis, .. }: &Saved, request: &StudyRequest) -> Result<Self, Error> {
+        let ((series, depth, _), scope) = (depth_of(analysis, request)?, &request.scope);
         let is_alike = |section: &&Section| {
             section.task().is_some_and(|task| task.terms() == Some((&series.classes, &series.settings)))
         };

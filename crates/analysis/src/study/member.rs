@@ -1,6 +1,6 @@
 //! From one model's files to its saved result.
 
-use super::measures::{depth_of, is_wanted};
+use super::measures::{depth_of, is_wanted, measuring};
 use crate::saved::{Desk, Saved, SectionClouds, showing};
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch, fingerprints};
@@ -34,7 +34,7 @@ impl Member {
     }
 
     /// The saved result, and whether it was made now. One that came with the dump stands if it is of the same files
-    /// and settings.
+    /// and settings. At other settings, it gains sections and loses none.
     pub fn result(&self, recipe: &Recipe, watch: &dyn Watch) -> Result<(Saved, bool), Error> {
         if let Some(input) = self.saved.as_ref().filter(|_| !self.has_dump()) {
             return Ok((with_mixup(input, recipe.request, watch)?, false));
@@ -44,20 +44,20 @@ impl Member {
         let choices: Vec<Choice> = labels.chain(recipe.choices.iter().cloned()).collect();
         let mut session = Session::open(&inputs, &choices, watch)?;
         let (reading, mut saved) = (session.reading(), Saved::default());
-        let tasks = tasks(reading, recipe.request)?;
+        let series = series(reading, recipe.request)?;
         let is_read = |input: &&Input| reading.files.iter().any(|file| file.name == input.name);
         saved.analysis =
             session.analysis(fingerprints(&Vec::from_iter(inputs.iter().filter(is_read).cloned()), watch)?);
-        let is_finished = |Saved { analysis, clouds }: &Saved| {
-            let held: Vec<Task> = analysis.sections.iter().filter_map(Section::task).collect();
+        let is_of_this_dump = |Saved { analysis, .. }: &Saved| {
             (&analysis.sources, &analysis.choices) == (&saved.analysis.sources, &choices)
-                && depth_of(analysis, &recipe.request.settings).is_ok_and(|(_, depth)| depth.has_baselines())
-                && tasks.iter().all(|task| held.contains(task))
-                && !(recipe.clouds && clouds.iter().all(SectionClouds::is_empty))
         };
-        if let Some(earlier) = self.saved.as_ref().and_then(|input| Saved::read(input).ok()).filter(is_finished) {
-            return Ok((earlier, false));
+        if let Some(earlier) = self.saved.as_ref().and_then(|input| Saved::read(input).ok()).filter(is_of_this_dump) {
+            if is_finished(&earlier, &series, recipe) {
+                return Ok((earlier, false));
+            }
+            saved = earlier;
         }
+        let tasks = tasks(&series, recipe.request.scope.mixup);
         let cost = |task: &Task| if let Task::Depth(request) = task { 2.0 * request.layers.len() as f64 } else { 1.0 };
         let parts = Parts::new(watch, tasks.iter().map(cost).sum());
         for task in &tasks {
@@ -74,7 +74,7 @@ impl Member {
 }
 
 /// What a study needs of a dump, in its last checkpoint.
-fn tasks(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> Result<Vec<Task>, Error> {
+fn series(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> Result<SeriesRequest, Error> {
     let checkpoint = reading.layers.iter().rev().find_map(|layer| layer.checkpoint.as_ref());
     let latest =
         || reading.layers.iter().filter(|layer| layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint);
@@ -89,20 +89,34 @@ fn tasks(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> 
             },
         ));
     }
-    let request = SeriesRequest { layers, classes: scope.classes.clone(), settings: settings.clone() };
+    Ok(SeriesRequest { layers, classes: scope.classes.clone(), settings: settings.clone() })
+}
+
+/// It may have more layers than are `wanted`, and other verdicts.
+fn is_finished(Saved { analysis, clouds }: &Saved, wanted: &SeriesRequest, recipe: &Recipe) -> bool {
+    let Ok((held, depth, place)) = depth_of(analysis, recipe.request) else { return false };
+    let is_held = |task: &Task| analysis.sections.iter().any(|section| section.task().as_ref() == Some(task));
+    (&held.classes, measuring(&held.settings)) == (&wanted.classes, measuring(&wanted.settings))
+        && wanted.layers.iter().all(|layer| held.layers.contains(layer))
+        && tasks(held, recipe.request.scope.mixup).iter().all(is_held)
+        && depth.has_baselines()
+        && !(recipe.clouds && clouds[place].is_empty())
+}
+
+fn tasks(request: &SeriesRequest, with_mixup: bool) -> Vec<Task> {
     // Folds are kept with a step, and a lone layer has none but to itself.
     let folds = request.layers.iter().exactly_one().ok().map(|only| {
         let SeriesRequest { classes, settings, .. } = request.clone();
         Task::Compare(CompareRequest { steps: vec![[only.clone(), only.clone()]], classes, settings })
     });
-    let mixup = request.layers.iter().filter(|_| scope.mixup).map(|layer| Task::Mixup(request.of(layer)));
-    Ok(mixup.chain([Task::Depth(request.clone())]).chain(folds).collect())
+    let mixup = request.layers.iter().filter(|_| with_mixup).map(|layer| Task::Mixup(request.of(layer)));
+    mixup.chain([Task::Depth(request.clone())]).chain(folds).collect()
 }
 
 /// A saved result, with the barcodes that it lacks worked out from its clouds, where it has those.
 fn with_mixup(input: &Input, request: &StudyRequest, watch: &dyn Watch) -> Result<Saved, Error> {
     let mut saved = Saved::read(input)?;
-    let (series, _) = depth_of(&saved.analysis, &request.settings)?;
+    let (series, ..) = depth_of(&saved.analysis, request)?;
     let is_held = |task: &Task| saved.analysis.sections.iter().any(|section| section.task().as_ref() == Some(task));
     let lacking = series.layers.iter().map(|layer| series.of(layer)).filter(|one| !is_held(&Task::Mixup(one.clone())));
     let lacking: Vec<_> = lacking.collect();

@@ -108,6 +108,11 @@ impl Found<'_> {
 }
 
 impl ModelTable {
+    /// The names that the rows' results have in a campaign's folder.
+    pub fn result_names(&self) -> impl Iterator<Item = String> {
+        self.files().iter().map(|cell| result_stem(cell) + SAVED_EXTENSION)
+    }
+
     /// The rows that have files among these, and the names of the others.
     fn members(&self, inputs: &[Input], files: &[usize]) -> Result<(Vec<Member>, Vec<String>), String> {
         let (cells, mut stems) = (self.files(), HashMap::new());

@@ -13,8 +13,22 @@ const TRIED: usize = 8;
 /// A heading is told by its last word.
 const FILE_WORDS: [&str; 5] = ["file", "filename", "path", "dump", "folder"];
 const SEED_WORDS: [&str; 5] = ["seed", "replicate", "repeat", "repetition", "trial"];
-const SCORE_WORDS: [&str; 12] =
-    ["accuracy", "acc", "error", "err", "loss", "gap", "score", "f1", "auc", "perplexity", "ppl", "ece"];
+const SCORE_WORDS: [&str; 14] = [
+    "accuracy",
+    "acc",
+    "top1",
+    "top5",
+    "error",
+    "err",
+    "loss",
+    "gap",
+    "score",
+    "f1",
+    "auc",
+    "perplexity",
+    "ppl",
+    "ece",
+];
 /// The squares of larger numbers would overflow.
 pub(super) const LARGEST_NUMBER: f64 = 1e100;
 
@@ -31,8 +45,9 @@ pub(super) struct Column {
     pub cells: Vec<String>,
 }
 
+/// A percentage counts as its number of points.
 pub(super) fn number(cell: &str) -> Option<f64> {
-    cell.parse().ok().filter(|value: &f64| value.abs() < LARGEST_NUMBER)
+    cell.trim_end_matches(['%', ' ']).parse().ok().filter(|value: &f64| value.abs() < LARGEST_NUMBER)
 }
 
 impl ModelTable {
@@ -116,7 +131,10 @@ fn ends_in(heading: &str, words: &[&str]) -> bool {
 
 fn guess(heading: &str, cells: &[String], earlier: &[Column]) -> ColumnRole {
     let levels = cells.iter().unique().count();
-    let is_numeric = cells.iter().all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok());
+    // A run that failed may have a word in place of its score.
+    let is_numeric =
+        2 * cells.iter().filter_map(|cell| number(cell)).count() > cells.iter().filter(|cell| !cell.is_empty()).count();
+    let is_seed = ends_in(heading, &SEED_WORDS) || heading.eq_ignore_ascii_case("random_state");
     let hardly_repeats = levels > MAX_LEVELS || levels > 2 && 2 * levels > cells.len();
     // As a count of parameters follows the width. No two models would differ in only one of the two.
     let renames = |other: &Column| {
@@ -125,7 +143,9 @@ fn guess(heading: &str, cells: &[String], earlier: &[Column]) -> ColumnRole {
     };
     let counts_rows = (0..2).any(|first| cells.iter().zip(first..).all(|(cell, row)| *cell == row.to_string()));
     match () {
-        () if ends_in(heading, &SEED_WORDS) => ColumnRole::Seed,
+        () if is_seed && levels < cells.len() => ColumnRole::Seed,
+        // Seeds that never repeat would leave no match.
+        () if is_seed => ColumnRole::Ignored,
         () if levels < 2 || counts_rows && levels > 2 => ColumnRole::Ignored,
         () if is_numeric && (hardly_repeats || ends_in(heading, &SCORE_WORDS)) => ColumnRole::Score,
         () if hardly_repeats || earlier.iter().any(renames) => ColumnRole::Ignored,

@@ -236,3 +236,11 @@ fn a_stray_spelling_is_pointed_out_and_not_contrasted_against() {
     assert_eq!(report.notes[0], "In optimizer, “SGD” and “sgd” count as two levels.");
     assert_eq!((report.contrasts[1].name(), report.contrasts[1].matches.len()), ("optimizer: adam → sgd".into(), 2));
 }
+
+#[test]
+fn scores_may_be_percentages_or_words_and_seeds_that_never_repeat_match_nothing() {
+    let table =
+        "file,random_state,seed,top1,accuracy\na,0,11,80%,0.7\nb,0,12,80%,diverged\nc,1,13,81%,0.8\nd,1,14,81%,0.9";
+    let columns = roster(table, &["a.npz"], &[]).unwrap().columns;
+    assert_eq!(Vec::from_iter(columns.into_iter().map(|column| column.1)), [File, Seed, Ignored, Score, Score]);
+}

@@ -104,7 +104,10 @@ impl Arguments {
         if let Some(table) = find(&inputs)?.filter(|_| is_table && self.files.len() == 1) {
             let names = table.files().iter().map(String::as_str).filter(|cell| !cell.is_empty()).chain(["labels"]);
             let beside = names.flat_map(|name| spelled_like(first.with_file_name(name)));
-            inputs = inputs::all(&Vec::from_iter([first.clone()].into_iter().chain(beside)), front)?;
+            // A finished model counts even where its dump has since been removed.
+            let out = self.out.as_ref().filter(|_| self.shard.is_none());
+            let results = table.result_names().filter_map(|name| Some(out?.join(name))).filter(|path| path.is_file());
+            inputs = inputs::all(&Vec::from_iter([first.clone()].into_iter().chain(beside).chain(results)), front)?;
         }
         let table = find(&inputs)?;
         let labels =
@@ -135,7 +138,12 @@ impl Arguments {
             if is_new {
                 replace(&folder.join(member.result_name()), &saved.to_bytes()?)?;
             }
-            front.note(&format!("{}: {}", member.name, if is_new { "measured" } else { "finished earlier" }));
+            let done = match (is_new, &member.saved) {
+                (true, None) => "measured",
+                (true, Some(_)) => "measured again, since its earlier result is of another file or other settings",
+                (false, _) => "finished earlier",
+            };
+            front.note(&format!("{}: {done}", member.name));
         }
         Ok(Measures::or_cause(measures)?)
     }

@@ -3,7 +3,9 @@
 use super::{Case, baseline, best, cases, strongest};
 use crate::numbers::{fixed, p_value, signed};
 use crate::sentences::shortened;
-use eulerscope_types::{FactorContrast, FeatureFamily, Roster, ScorePrediction, Settings, StudyReport, Trend, counted};
+use eulerscope_types::{
+    FOLD_SIZES, FactorContrast, FeatureFamily, Roster, ScorePrediction, Settings, StudyReport, Trend, counted,
+};
 
 /// Of the rows without a file, and of the files without a row. The JSON has them all.
 const NAMED: usize = 30;
@@ -55,12 +57,12 @@ pub fn finding(report: &StudyReport) -> String {
 fn effect((FactorContrast { factor, levels: [from, to], .. }, layer): Case) -> String {
     let pairs = counted(layer.pairs.len(), "pair");
     let moves = match [Trend::Decreased, Trend::Increased].map(|trend| layer.count(trend)) {
-        [0, 0] => format!("moves for none of {pairs}"),
-        [falls, 0] => format!("falls for {falls} of {pairs}"),
-        [0, rises] => format!("rises for {rises} of {pairs}"),
-        [falls, rises] => format!("falls for {falls} of {pairs} and rises for {rises}"),
+        [0, 0] => format!("has no certified change in any of {pairs}"),
+        [falls, 0] => format!("certifiably falls for {falls} of {pairs}"),
+        [0, rises] => format!("certifiably rises for {rises} of {pairs}"),
+        [falls, rises] => format!("certifiably falls for {falls} of {pairs} and rises for {rises}"),
     };
-    format!("{factor}: from {from} to {to}, Ê in {} certifiably {moves}", layer.name)
+    format!("{factor}: from {from} to {to}, Ê in {} {moves}", layer.name)
 }
 
 pub fn contrast_finding(case @ (contrast, layer): Case) -> String {
@@ -78,7 +80,7 @@ fn matches(contrast: &FactorContrast) -> String {
     counted(contrast.matches.len(), "match").replace("matchs", "matches")
 }
 
-/// The contrasts that have too few matches, for any pair to pass or for one to pass alone.
+/// The contrasts that have too few matches, for any pair to pass or for one to pass alone; and too small folds.
 pub fn limits(report: &StudyReport) -> Vec<String> {
     let limit = |contrast: &FactorContrast| {
         let few = format!(
@@ -89,8 +91,8 @@ pub fn limits(report: &StudyReport) -> Vec<String> {
         );
         match contrast.least_together {
             _ if contrast.matches.is_empty() => Some(format!(
-                "{} has no match: no two models differ in it alone. A column that follows from others should be \
-                 ignored, or taken as a score.",
+                "{} has no match: no two models differ in it alone. A score or a seed may have been taken for a factor: \
+                 set its role in the rail, or with --column.",
                 contrast.name()
             )),
             None => Some(format!("{few}: too few for any pair to pass. More seeds would help.")),
@@ -98,7 +100,12 @@ pub fn limits(report: &StudyReport) -> Vec<String> {
             Some(together) => Some(format!("{few}: pairs can pass only {together} or more together.")),
         }
     };
-    report.contrasts.iter().filter_map(limit).collect()
+    let tested = cases(report).flat_map(|(_, layer)| &layer.matches).map(|change| change.mass_tested).max();
+    let (folds, rows) = (report.settings.folds, FOLD_SIZES.start());
+    let untested = (tested == Some(0)).then(|| {
+        format!("S is not tested within the matches: that takes {folds} folds of at least {rows} rows of each class.")
+    });
+    report.contrasts.iter().filter_map(limit).chain(untested).collect()
 }
 
 pub fn prediction_finding(prediction: &ScorePrediction) -> String {
