@@ -125,6 +125,8 @@ fn results_saved_by_depth_serve_and_gain_their_mixup_from_the_clouds() {
     let results = Vec::from_iter((0..MODELS).map(|model| format!("m{model}.eulerscope"))).join(" ");
     let [saved, direct] = [format!("models.csv {results}"), "models.csv".into()].map(|words| study(&folder, &words).0);
     assert_eq!(saved["predictions"], direct["predictions"]);
+    let control = command(&folder, &format!("study models.csv {results} --shuffle-labels")).output().unwrap();
+    assert!(!control.status.success() && stderr(&control).contains("The control needs the dumps"));
     assert_eq!(saved["predictions"][0]["fits"].as_array().unwrap().len(), 7);
 }
 

@@ -4,8 +4,8 @@ use super::features::{self, Values};
 use crate::Error;
 use crate::saved::Saved;
 use eulerscope_types::{
-    Analysis, Choice, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Scaling, Section, SeriesRequest, Settings,
-    StudyRequest, StudyScope, Test,
+    Analysis, Choice, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Note, Scaling, Section, SeriesRequest,
+    Settings, StudyRequest, StudyScope, Test,
 };
 
 #[derive(Clone)]
@@ -13,7 +13,9 @@ pub struct Measures {
     pub(super) settings: Settings,
     pub(super) classes: Vec<String>,
     /// Of each of those classes. It is all that tells of the examples.
-    rows: Vec<usize>,
+    pub(super) rows: Vec<usize>,
+    /// The SHA-256 of each of its files.
+    pub(super) sources: Vec<String>,
     /// The choices that change values, whichever arrays they name.
     choices: Vec<Choice>,
     /// There is at least one.
@@ -71,6 +73,9 @@ pub fn depth_of<'a>(
 impl Measures {
     pub fn of(Saved { analysis, .. }: &Saved, request: &StudyRequest) -> Result<Self, Error> {
         let ((series, depth, _), scope) = (depth_of(analysis, request)?, &request.scope);
+        if request.settings.shuffle_labels && !series.settings.shuffle_labels {
+            return Err(Error::Refused("The control needs the dumps: a saved result has the true labels.".into()));
+        }
         let is_alike = |section: &&Section| {
             section.task().is_some_and(|task| task.terms() == Some((&series.classes, &series.settings)))
         };
@@ -89,6 +94,11 @@ impl Measures {
             if let Some(error) = &report.error {
                 return Err(Error::Refused(format!("{name}: {error}")));
             }
+            if report.notes.contains(&Note::ConstantLayer) {
+                return Err(Error::Refused(format!(
+                    "The layer {name} is constant. Choosing other layers leaves it out."
+                )));
+            }
             let features = features::of_layer(report, mixups.iter().copied().find(|mixup| mixup.name == report.name));
             layers.push(Layer { name: name.into(), pairs: pairs(report, &steps), features });
         }
@@ -105,7 +115,8 @@ impl Measures {
             .collect();
         let mut choices: Vec<Choice> = analysis.choices.iter().filter_map(changing_values).collect();
         choices.dedup();
-        Ok(Self { settings: measuring(&series.settings), classes, rows, choices, layers })
+        let sources = analysis.sources.iter().map(|source| source.sha256.clone()).collect();
+        Ok(Self { settings: measuring(&series.settings), classes, rows, sources, choices, layers })
     }
 
     /// A model that cannot be measured is left out of a study. Only a cancellation stays an error.

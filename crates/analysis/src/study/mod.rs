@@ -80,6 +80,16 @@ impl Sweep {
         if other_settings || other_classes {
             report.notes.push("The saved results keep the classes and settings that they were made with.".into());
         }
+        if let Some(rows) = first.rows.iter().min().filter(|&&rows| rows < first.settings.points) {
+            report.notes.push(format!("The smallest class has only {rows} rows, fewer than m."));
+        }
+        let copies = Vec::from_iter(kept.iter().duplicates_by(|(_, own)| &own.sources).map(|(member, _)| &member.name));
+        if !copies.is_empty() {
+            let names = listed(copies.iter());
+            report
+                .notes
+                .push(format!("These are copies of earlier models, so their matches are not independent: {names}."));
+        }
         let models = aligned(&kept, &mut report);
         let values = features::of(&models, request.scope.mixup, &mut report);
         let studied = |(Model { member, .. }, features): (&Model, _)| StudiedModel {
@@ -131,7 +141,13 @@ fn aligned<'a>(kept: &[(&'a Member, &'a Measures)], report: &mut StudyReport) ->
     report.layers = shared.iter().map(|&name| name.clone()).chain(ends_differ.then(|| LAST_LAYER.into())).collect();
     if !others.is_empty() && kept.iter().any(|(_, measures)| measures.layers.len() > 1) {
         let ends = if ends_differ { " Each model's last is compared under the name “last layer”." } else { "" };
-        report.notes.push(format!("These layers are not in every model: {}.{ends}", listed(others.iter())));
+        let lacking = |name: &&String| {
+            let without = kept.iter().find(|(_, measures)| find(measures, name).is_none());
+            format!("{name} (not in {})", without.map_or("", |(member, _)| &member.name))
+        };
+        report
+            .notes
+            .push(format!("These layers are not in every model: {}.{ends}", listed(others.iter().map(lacking))));
     }
     let model = |&(member, measures): &(&'a Member, &'a Measures)| {
         let named = shared.iter().filter_map(|name| find(measures, name));

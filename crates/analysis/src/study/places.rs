@@ -71,7 +71,9 @@ impl<'a> Places<'a> {
         let taken: HashSet<&Path> = cells.iter().filter_map(exactly).map(|(place, _)| place).collect();
         let fitting = |cell: &String| {
             let (own, stem) = (path(cell), result_stem(cell));
-            let alike = named(own.last().copied()).filter(|(place, _)| place.ends_with(&own) || own.ends_with(place));
+            let alike = named(own.last().copied()).filter(|(place, _)| {
+                place.ends_with(&own) || own.ends_with(place.strip_prefix(folder).unwrap_or(place))
+            });
             let others = alike.chain(named(Some(&*stem).filter(|_| own.len() > 1)));
             exactly(cell).map_or_else(|| others.filter(|(place, _)| !taken.contains(place)).collect(), |one| vec![one])
         };
@@ -118,7 +120,9 @@ impl ModelTable {
         let (cells, mut stems) = (self.files(), HashMap::new());
         for cell in cells.iter().filter(|cell| !cell.is_empty()) {
             if let Some(other) = stems.insert(result_stem(cell), cell) {
-                return Err(format!("The rows {other} and {cell} name one model."));
+                return Err(format!(
+                    "The rows {other} and {cell} name one model, or would share one result. Rename either."
+                ));
             }
         }
         let kinds: (Vec<_>, Vec<_>) =

@@ -185,6 +185,13 @@ fn rows_find_their_files_and_the_rest_are_named() {
 }
 
 #[test]
+fn a_path_from_another_machine_is_found_under_the_table() {
+    let found =
+        roster("file,seed\nC:\\runs\\dumps\\a.npz,0\nC:\\runs\\old\\a.npz,1\n", &["sweep/dumps/a.npz"], &[]).unwrap();
+    assert_eq!(found.models, ["C:\\runs\\dumps\\a.npz"]);
+}
+
+#[test]
 fn a_file_that_could_be_either_of_two_rows_is_refused() {
     let refusal = |table, files: &[&str]| roster(table, files, &[]).unwrap_err().to_string();
     assert!(refusal("file,seed\na/x.npz,0\nb/x.npz,1\n", &["x.npz"]).contains("or another row"));

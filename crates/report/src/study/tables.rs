@@ -11,7 +11,9 @@ const ENDS: [&str; 2] = ["Interval, from", "Interval, to"];
 
 /// A change of any size, with its sign.
 fn change(value: f64) -> String {
-    format!("{}{}", if value < 0.0 { "−" } else { "+" }, significant(value.abs()))
+    let size =
+        if (1e-5..1e-3).contains(&value.abs()) { format!("{:.5}", value.abs()) } else { significant(value.abs()) };
+    format!("{}{size}", if value < 0.0 { "−" } else { "+" })
 }
 
 fn interval(effect: &Effect, spell: fn(f64) -> String) -> Cell {
