@@ -157,9 +157,10 @@ fn what_is_missing_or_broken_is_named_and_the_rest_is_studied() {
 }
 
 #[test]
-fn a_table_alone_finds_its_models_without_their_extensions() {
+fn a_table_alone_finds_its_models_without_their_extensions_and_from_another_machine() {
     let (folder, table) = (sweep(), "models.csv");
     let (direct, path) = (study(&folder, table).0, folder.path().join(table));
-    fs::write(&path, fs::read_to_string(&path).unwrap().replace(".csv", "")).unwrap();
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace(".csv", "").replace("dumps/", "/elsewhere/dumps/"))
+        .unwrap();
     assert_eq!(study(&folder, table).0["predictions"][0]["fits"], direct["predictions"][0]["fits"]);
 }

@@ -62,7 +62,11 @@ pub fn depth_of<'a>(
         let own = || layers.iter().filter(|layer| request.layers.contains(&layer.name));
         let checkpoint =
             own().next_back().map(|last| layers.iter().position(|layer| layer.checkpoint == last.checkpoint));
-        let is_alike = [measuring(&request.settings) == measuring(settings), request.classes == scope.classes];
+        let is_alike = [
+            request.settings.shuffle_labels == settings.shuffle_labels,
+            measuring(&request.settings) == measuring(settings),
+            request.classes == scope.classes,
+        ];
         (checkpoint, is_alike, own().filter(|layer| is_wanted(layer, scope)).count())
     };
     all.max_by_key(|(request, ..)| nearness(request)).ok_or(Error::Refused(

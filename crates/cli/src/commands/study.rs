@@ -103,7 +103,7 @@ impl Arguments {
         };
         if let Some(table) = find(&inputs)?.filter(|_| is_table && self.files.len() == 1) {
             let names = table.files().iter().map(String::as_str).filter(|cell| !cell.is_empty()).chain(["labels"]);
-            let beside = names.flat_map(|name| spelled_like(first.with_file_name(name)));
+            let beside = names.flat_map(|name| found_beside(first, name));
             // A finished model counts even where its dump has since been removed.
             let out = self.out.as_ref().filter(|_| self.shard.is_none());
             let results = table.result_names().filter_map(|name| Some(out?.join(name))).filter(|path| path.is_file());
@@ -190,6 +190,13 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let mut outcome = Outcome::of(&Json { version: REPORT_VERSION, report: &report })?;
     outcome.study = Some(report);
     Ok(outcome.failing(written.err().or(failure)))
+}
+
+/// The files of a row. A path from another machine loses its first folders until it fits.
+fn found_beside(table: &Path, cell: &str) -> Vec<PathBuf> {
+    let steps = Vec::from_iter(cell.trim_end_matches(['/', '\\']).split(['/', '\\']));
+    let mut found = (0..steps.len()).map(|start| spelled_like(table.with_file_name(steps[start..].join("/"))));
+    found.find(|paths| !paths.is_empty()).unwrap_or_default()
 }
 
 /// The path if it exists, or else those that differ from it in their extensions.
