@@ -1,5 +1,6 @@
 import copy
 import json
+import signal
 
 import numpy as np
 import pytest
@@ -114,8 +115,8 @@ def test_a_changed_model_and_its_optimizer_load_again(kind, growth):
     torch.save([model.state_dict(), optimizer.state_dict()], "run.pt")
     (weights, state), again = torch.load("run.pt"), MODELS[kind]()
     assert size(again) != size(model)
-    load_state_dict(again, weights)
     resumed = torch.optim.Adam(again.parameters())
+    load_state_dict(again, weights, resumed)
     resumed.load_state_dict(state)
     for pair in (model, optimizer), (again, resumed):
         torch.manual_seed(0)
@@ -205,5 +206,45 @@ def test_dependencies_beyond_a_chain():
 def test_a_diverged_model_is_reported_and_left_alone():
     model, _, _, controller, _ = trained("mlp", **GROWING)
     model[2].weight.data.fill_(torch.nan)
-    check = controller.check()
+    with pytest.warns(match="NaN"):
+        check = controller.check()
     assert (check.action, check.com) == ("hold", None) and "NaN" in check.text
+
+
+def test_inserted_biases_join_the_other_biases():
+    def groups(model):
+        return [{"params": [one for one in model.parameters() if one.ndim == ndim]} for ndim in (2, 1)]
+
+    model, _, batch, _, _ = trained("mlp")
+    optimizer = torch.optim.AdamW(groups(model))
+    assert Controller(model, optimizer, batch, growth="insert", budget=1e6, **GROWING).check().applied
+    for held, expected in zip(optimizer.param_groups, groups(model), strict=True):
+        assert list(map(id, held["params"])) == list(map(id, expected["params"]))
+
+
+def test_dead_units_are_not_copied():
+    model, _, _, controller, _ = trained("mlp", budget=None, **GROWING)
+    for layer in model[:-1:2]:
+        layer.bias.data[::2] = -100
+    layer = model[int(controller.check().layer.removeprefix("ReLU_")) - 1]
+    assert (layer.bias[len(layer.bias) * 4 // 5 :] > -100).all()
+
+
+def test_ctrl_c_waits_for_a_change_to_end(monkeypatch):
+    model, optimizer, batch, controller, _ = trained("mlp", budget=None, **GROWING)
+    before, start, draw = outputs(model, batch), size(model), torch.randn
+    monkeypatch.setattr(torch, "randn", lambda *args, **more: signal.raise_signal(signal.SIGINT) or draw(*args, **more))
+    pytest.raises(KeyboardInterrupt, controller.check)
+    assert size(model) > start and (outputs(model, batch) - before).abs().max() < 1e-5
+    assert list(map(id, optimizer.param_groups[0]["params"])) == list(map(id, model.parameters()))
+
+
+def test_mistaken_arguments_are_named_at_once():
+    model, optimizer, (inputs, labels), _, _ = trained("mlp")
+    mistakes = {"growth": "wide", "accuracy": 0.9, "layers": [2]}
+    for name, value in mistakes.items():
+        with pytest.raises((TypeError, ValueError), match=f"`{name}`"):
+            Controller(model, optimizer, (inputs, labels), **{name: value})
+    pytest.raises(ValueError, Controller, model, optimizer, (inputs, labels[:50])).match("128 inputs, but 50 labels")
+    with pytest.warns(match="below the model's"):
+        Controller(model, optimizer, (inputs, labels), budget=2)

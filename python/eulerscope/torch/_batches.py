@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from torch import Tensor, nn
+from torch.utils.data import Dataset, IterableDataset
 
 Unpack = Callable[[Any], tuple[Any, ...]]
 MASKS = ("attention_mask", "src_key_padding_mask", "key_padding_mask")
@@ -64,6 +65,8 @@ class Batch:
 
 
 def batches(model: nn.Module, loader: Iterable[Any], unpack: Unpack | None) -> Iterator[Batch]:
+    if isinstance(loader, Dataset) and not isinstance(loader, IterableDataset):
+        raise TypeError("A data set yields single examples. Put it in a DataLoader.")
     signature = inspect.signature(model.forward)
     for item in [loader] if _is_one_batch(loader) else loader:
         inputs, labels, *mask = unpack(item) if unpack else _split(item, signature)

@@ -1,5 +1,6 @@
 """The capacity controller around a model that is training."""
 
+import inspect
 import io
 import json
 import time
@@ -21,7 +22,7 @@ from ._file import Capture
 from ._insertion import Residual, insert
 from ._layers import find_layers
 from ._log import write_log
-from ._state import undisturbed, unwrapped
+from ._state import undisturbed, uninterrupted, unwrapped
 from ._structure import Structure
 from ._surgery import adopt, resize
 
@@ -66,7 +67,7 @@ class Controller:
         optimizer: Optimizer,
         validation: Iterable[Any],
         *,
-        budget: int | str | None = "1.25x",
+        budget: float | str | None = "1.25x",
         every: int = 500,
         growth: Literal["widen", "insert"] = "widen",
         act: bool = True,
@@ -85,6 +86,21 @@ class Controller:
     ) -> None:
         if every < 1:
             raise ValueError(f"`every` must be at least 1, not {every}.")
+        if growth not in ("widen", "insert"):
+            raise ValueError(f"`growth` is widen or insert, not “{growth}”.")
+        if accuracy is not None:
+            try:
+                inspect.signature(accuracy).bind()
+            except TypeError:
+                raise TypeError("`accuracy` must be a function of no arguments.") from None
+        size = sum(parameter.numel() for parameter in model.parameters())
+        if isinstance(budget, int | float):
+            if budget < size:
+                advice = 'For a multiple, write it as "2x".'
+                warnings.warn(
+                    f"The budget of {budget:,} is below the model's {size:,} parameters. {advice}", stacklevel=2
+                )
+            budget = int(budget)
         rules = dict(
             target_share=target, neighbours=neighbours, component_weight=component_weight, loop_weight=loop_weight
         )
@@ -125,6 +141,7 @@ class Controller:
         found = json.loads(self._live.check(name, file.getvalue(), accuracy))
         if (advice := found["advice"]) is None:
             check = Check(self.steps, "hold", None, False, f"{found['text']} {found['error']}")
+            warnings.warn(str(check), stacklevel=2)
         else:
             decision, names = advice["decision"], found["layers"]
             check = Check(
@@ -140,8 +157,9 @@ class Controller:
                 advice=advice,
             )
             if check.applied:
-                self._apply(decision)
-                self._live.applied()
+                with uninterrupted():
+                    self._apply(decision)
+                    self._live.applied()
         self.checks.append(check)
         self.seconds += time.perf_counter() - start
         return check
@@ -191,7 +209,8 @@ class Controller:
         # Pruning goes first, so that it ranks units by the weights that were measured.
         for units, width in sorted(changes, key=lambda change: change[1] > change[0].width):
             if width != units.width:
-                resize(units, width, self._optimizer, self._generator)
+                firing = structure.firing(units) if width > units.width else None
+                resize(units, width, self._optimizer, self._generator, firing)
         if decision["action"] == "insert" and (shape := structure.block(decision["layer"])):
             host = structure.host(decision["layer"])
             with torch.random.fork_rng([]):

@@ -36,6 +36,8 @@ def find_layers(model: nn.Module, batch: Batch, wanted: Sequence[str] | None) ->
     """The `wanted` modules or else the blocks, in the order in which they run, after the input if that is numeric."""
     ran = calls(model, batch)
     chosen = _blocks(model, ran) if wanted is None else _named(model, ran, wanted)
+    if not chosen and batch.size not in batch.input.shape[:2]:
+        raise ValueError(f"A batch has {len(batch.input)} inputs, but {batch.size} labels.")
     if not chosen:
         raise ValueError("No module of the model gives a row for each example. Name the `layers`, or give `unpack`.")
     counts = Counter(call.path for call in ran)
@@ -67,6 +69,8 @@ def _is_inserted(path: str) -> bool:
 def _named(model: nn.Module, ran: list[Call], wanted: Sequence[str]) -> list[Call]:
     chosen: set[Call] = set()
     for pattern in [wanted] if isinstance(wanted, str) else wanted:
+        if not isinstance(pattern, str):
+            raise TypeError(f"`layers` takes names from `named_modules()`, and no {type(pattern).__name__}.")
         # A star stands for one part of a name, so `layers.*` does not reach into the layers.
         found = [
             call

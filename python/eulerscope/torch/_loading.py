@@ -4,18 +4,21 @@ import re
 from collections.abc import Mapping
 
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from ._calls import CONVOLUTIONS
 from ._insertion import INSERTED, Residual, insert
 from ._state import unwrapped
-from ._surgery import put
+from ._surgery import adopt, reshape
 
 _RESIZED = (nn.Linear, *CONVOLUTIONS, nn.modules.batchnorm._BatchNorm)
 _BLOCK = re.compile(rf"(.+)\.{INSERTED}\.\d+\.expand\.weight")
 
 
-def load_state_dict(model: nn.Module, state: Mapping[str, Tensor]) -> None:
-    """Gives a newly built model the blocks, widths and weights in `state`. Make its optimizer afterwards."""
+def load_state_dict(model: nn.Module, state: Mapping[str, Tensor], optimizer: Optimizer | None = None) -> None:
+    """Gives a newly built model the blocks, widths and weights in `state`. An `optimizer` gets the blocks too."""
+    if not isinstance(state, Mapping) or any(isinstance(state.get(key), Mapping) for key in ("model", "state_dict")):
+        raise TypeError("`state` must be what `model.state_dict()` gave: not a path, and not a whole checkpoint.")
     model = unwrapped(model)
     known = model.state_dict()
     blocks = {key: match[1] for key in state if key not in known and (match := _BLOCK.fullmatch(key))}
@@ -29,9 +32,12 @@ def load_state_dict(model: nn.Module, state: Mapping[str, Tensor]) -> None:
             raise ValueError(f"These are the weights of another model: the controller never changes the size of {key}.")
     for key, host in blocks.items():
         hidden, features, *kernel = state[key].shape
-        insert(model.get_submodule(host), Residual(features, hidden, len(kernel)).to(next(model.parameters())))
+        block = Residual(features, hidden, len(kernel)).to(next(model.parameters()))
+        insert(model.get_submodule(host), block)
+        if optimizer is not None:
+            adopt(optimizer, model, block)
     for key, tensor in model.state_dict().items():
         if isinstance(tensor, Tensor) and tensor.shape != state[key].shape:
             path, _, name = key.rpartition(".")
-            put(model.get_submodule(path), name, tensor.new_empty(state[key].shape))
+            reshape(model.get_submodule(path), name, state[key].shape)
     model.load_state_dict(state)

@@ -1,6 +1,8 @@
 """Running a model without leaving a trace on it."""
 
 import random
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -49,6 +51,22 @@ def rehearsing(model: nn.Module) -> Iterator[None]:
                 stack.callback(setattr, module, name, buffer)
                 setattr(module, name, buffer.clone())
         yield
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits until the end, since half a change is a broken model. Only the main thread gets it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if caught:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _put_back(parameter: nn.Parameter, values: torch.Tensor) -> None:

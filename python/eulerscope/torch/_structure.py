@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import torch
@@ -86,6 +87,21 @@ class Structure:
             tolerance = (1e-4 if is_precise else 0.05) * float(before.nan_to_num(0, 0, 0).abs().max())
             if before.shape != after.shape or not torch.allclose(before, after, 0, tolerance, equal_nan=True):
                 raise ValueError("the output changed")
+
+    def firing(self, units: Units) -> Tensor:
+        """Which of them are ever not 0 where they are read. A copy of a dead unit would stay dead."""
+        found = torch.zeros(units.width, dtype=torch.bool)
+
+        def note(module: nn.Module, args: Any) -> None:
+            for read in args[:1]:
+                by_unit = read.movedim(-1 if isinstance(module, nn.Linear) else 1, 0).reshape(units.width, -1)
+                found.logical_or_((by_unit != 0).any(1).cpu())
+
+        with undisturbed(self._model), ExitStack() as stack:
+            for slot in (slot for slot in units.slots if slot.role == "outgoing"):
+                stack.enter_context(slot.module.register_forward_pre_hook(note))
+            self._batch.run(self._model)
+        return found
 
     def width(self, number: int) -> int:
         return self.free[number][0].width if self.free[number] else self.layers[number].features

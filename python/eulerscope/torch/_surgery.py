@@ -15,11 +15,14 @@ from ._units import Slot, Units
 NOISE = 0.1
 
 
-def resize(units: Units, width: int, optimizer: Optimizer | None, generator: Generator) -> None:
-    """Adds copies of random units, which keeps the function, or removes the units of least L1 norm."""
+def resize(
+    units: Units, width: int, optimizer: Optimizer | None, generator: Generator, firing: Tensor | None = None
+) -> None:
+    """Adds copies of random `firing` units, which keeps the function, or removes the units of least L1 norm."""
     old = units.width
     if width > old:
-        drawn = [torch.randperm(old, generator=generator) for _ in range(width // old)]
+        worthy = firing.nonzero()[:, 0] if firing is not None and firing.any() else torch.arange(old)
+        drawn = [worthy[torch.randperm(len(worthy), generator=generator)] for _ in range(width // len(worthy))]
         sources = torch.cat([torch.arange(old), *drawn])[:width]
     else:
         incoming = (slot.tensor.detach().float() for slot in units.slots if slot.role == "incoming")
@@ -30,19 +33,26 @@ def resize(units: Units, width: int, optimizer: Optimizer | None, generator: Gen
         before, values = slot.tensor, take(slot.tensor.detach())
         if slot.role == "outgoing" and width > old:
             values = _shared_out(values, sources, old, generator)
-        after = put(slot.module, slot.name, values)
+        after = _put(slot.module, slot.name, values)
         if before.grad is not None:
             after.grad = take(before.grad)
         if optimizer is not None:
             _hand_over(optimizer, before, after, slot, take)
 
 
-def put(module: nn.Module, name: str, values: Tensor) -> Tensor:
+def _put(module: nn.Module, name: str, values: Tensor) -> Tensor:
     """As a new parameter, since autograd remembers the shape of the old one."""
     old = getattr(module, name)
     new = nn.Parameter(values, old.requires_grad) if isinstance(old, nn.Parameter) else values
     _set(module, name, new)
     return new
+
+
+def reshape(module: nn.Module, name: str, shape: torch.Size) -> None:
+    """For values that are about to be loaded. It stays the same object, which an optimizer may hold already."""
+    tensor = getattr(module, name)
+    tensor.data, tensor.grad = tensor.new_empty(shape), None
+    _set(module, name, tensor)
 
 
 def _set(module: nn.Module, name: str, tensor: Tensor) -> None:
@@ -100,14 +110,18 @@ def _hand_over(
 
 
 def adopt(optimizer: Optimizer, model: nn.Module, block: nn.Module) -> None:
-    """Adds a block's parameters to the group of the weights before it, where a new optimizer would have them."""
+    """Adds a block's weights to the group of the weights before it, and likewise its biases, in the model's order."""
     groups = {id(parameter): group for group in optimizer.param_groups for parameter in group["params"]}
-    new, seen, group = set(block.parameters()), set(), optimizer.param_groups[0]
+    new, seen = set(block.parameters()), set()
+    # By whether it is a matrix. Before the first of a kind, the group is that of the first.
+    known = [parameter for parameter in model.parameters() if id(parameter) in groups]
+    latest = {parameter.ndim > 1: groups[id(parameter)] for parameter in reversed(known)}
     for name, parameter in model.named_parameters():
         if parameter in new:
+            group = latest.get(parameter.ndim > 1, optimizer.param_groups[0])
             place = sum(id(other) in seen for other in group["params"])
             group["params"].insert(place, parameter)
             group.get("param_names", []).insert(place, name)
-        elif parameter.ndim > 1:
-            group = groups.get(id(parameter), group)
+        elif id(parameter) in groups:
+            latest[parameter.ndim > 1] = groups[id(parameter)]
         seen.add(id(parameter))
