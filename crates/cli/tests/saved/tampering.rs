@@ -105,8 +105,8 @@ fn changed_settings_fail() {
 
 #[test]
 fn certificates_without_their_clouds_pass_only_with_the_sources() {
-    let bare = Unpacked::only("pairs").with("/clouds/0", json!([]));
+    let bare = Unpacked::only("spectrum").with("/clouds/0", json!([]));
     assert!(!bare.verify(&[]).unwrap().passed && bare.verify(&sources()).unwrap().passed);
-    let changed = bare.with("/analysis/sections/0/pairs/report/tests/1/verdict", json!("excess"));
+    let changed = bare.with("/analysis/sections/0/spectrum/spectrum/floors/0/quotient", json!(0.5));
     assert!(!changed.verify(&sources()).unwrap().passed);
 }
