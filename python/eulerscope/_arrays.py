@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_LABEL_COLUMNS = {"label", "labels", "class", "target"}
 
 
 def is_group(value: object) -> bool:
@@ -34,6 +35,10 @@ def flattened(group: Any, prefix: str = "") -> Iterator[tuple[str, Array]]:
 def as_array(value: Any, name: str) -> Array:
     if _is_tensor(value):
         return _of_tensor(value)
+    if _is_a(value, "pandas", "DataFrame") and len(value.columns) > 1:
+        for column in (column for column in value.columns if str(column).lower() in _LABEL_COLUMNS):
+            advice = f"Pass frame.drop(columns={column!r}), and frame[{column!r}] as the labels."
+            raise ValueError(f"{name} has a column {column!r}, which would count as a feature. {advice}")
     if np.ma.is_masked(value):
         raise TypeError(f"{name} has masked values. Leave those rows out, or fill them with NaN and skip_bad_rows.")
     if isinstance(value, Sequence) and len(value) > 0 and _is_tensor(value[0]):

@@ -102,7 +102,7 @@ def _has_axes(value: object) -> bool:
 
 def _spelled(name: str, value: Any) -> str:
     value = value.item() if hasattr(value, "item") else value
-    if name == "classes" and isinstance(value, bool | float) and float(value).is_integer():
+    if isinstance(value, float) and value.is_integer() or name == "classes" and isinstance(value, bool):
         return str(int(value))
     text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     return text.replace(",", "\\,") if name == "order" else text

@@ -123,6 +123,7 @@ def test_a_missing_label_is_no_class(missing, exact, labels):
     [
         (torch.nn.Linear(2, 2), TypeError, "holds a Linear"),
         (pd.DataFrame({"x": [1.0, 2.0], "name": ["a", "b"]}), TypeError, "holds a str"),
+        (pd.DataFrame({"x": [1.0, 2.0], "Label": [0, 1]}), ValueError, "would count as a feature"),
         (np.ma.masked_less(np.eye(4), 1), TypeError, "masked"),
         ([[1, 2], [3]], ValueError, "activations is not an array"),
         (np.zeros((256, 3), complex), eulerscope.Error, "no layer"),

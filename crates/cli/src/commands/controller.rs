@@ -182,7 +182,9 @@ fn print(found: &ControllerReport, shown: &ControllerCheck, out: &mut Text) {
     let title = shown.checkpoint.as_deref().unwrap_or("The controller");
     out.section((title, &report::finding(shown), &None), &shown.notes, |out| {
         let (Some(advice), names) = (&shown.advice, &shown.layers) else { return };
-        table(&report::layer_table(&advice.simplification, names), out);
+        let layers = report::layer_table(&advice.simplification, names);
+        table(&layers, out);
+        out.lines([layers.key]);
         out.lines([report::decision_paragraph(advice, names)]);
         table(&report::plan_table(advice, names), out);
         out.lines(report::stability_sentence(advice, names).into_iter().chain(report::caveats(advice, names)));
