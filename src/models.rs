@@ -24,7 +24,9 @@ impl Models {
     /// Without those that have no row.
     pub fn files_in_use(self) -> Vec<FileKey> {
         let strays = &self.roster.read().files_without_row;
-        self.files.get().into_iter().filter(|key| !strays.contains(&key.name)).collect()
+        let mut files = Vec::from_iter(self.files.get().into_iter().filter(|key| !strays.contains(&key.name)));
+        files.sort_by(|one, other| one.name.cmp(&other.name));
+        files
     }
 }
 

@@ -77,6 +77,7 @@ fn a_rerun_measures_only_what_changed_and_the_results_stand_for_the_dumps() {
     assert_eq!((&changed, measured), (&study(&folder, "models.csv").0, 2));
     assert_ne!(changed["models"][3], direct["models"][3]);
     assert_eq!(study(&folder, "models.csv --out results --seed 1").1, 8);
+    assert_eq!(study(&folder, "models.csv --out results --shuffle-labels").1, 8);
     assert_eq!(study(&folder, "models.csv --out results --fdr 0.1 --no-mixup").1, 0);
     fs::remove_dir_all(folder.path().join("dumps")).unwrap();
     assert_eq!(study(&folder, "models.csv --out results"), (changed, 0));

@@ -131,15 +131,22 @@ impl Measures {
         }
     }
 
-    pub(super) fn differs_from(&self, other: &Self) -> Option<&'static str> {
+    pub(super) fn differs_from(&self, other: &Self) -> Option<String> {
         let differences = [
             (self.classes != other.classes, "The other models have other classes."),
             (self.rows != other.rows, "The other models are of other examples: their classes have other sizes."),
             (self.choices != other.choices, "The other models were scaled or reduced in another way."),
-            (self.settings != other.settings, "The other models were measured at other settings."),
         ];
-        differences.into_iter().find_map(|(differs, cause)| differs.then_some(cause))
+        let cause = differences.into_iter().find_map(|(differs, cause)| differs.then(|| cause.into()));
+        cause.or_else(|| (self.settings != other.settings).then(|| other_settings(&self.settings, &other.settings)))
     }
+}
+
+fn other_settings(own: &Settings, usual: &Settings) -> String {
+    let [own, usual] = [own, usual].map(|settings| serde_json::json!(settings));
+    let differing = usual.as_object().into_iter().flatten().filter(|(name, value)| own[name] != **value);
+    let values = Vec::from_iter(differing.map(|(name, value)| format!("{name} {value}, not {}", own[name])));
+    format!("The other models were measured at other settings: {}.", values.join("; "))
 }
 
 fn changing_values(choice: &Choice) -> Option<Choice> {

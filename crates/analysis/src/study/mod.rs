@@ -115,10 +115,10 @@ impl Sweep {
     ) -> Vec<(&'a Member, &'a Measures)> {
         let all = || measured.iter().flatten();
         let usual = all().min_by_key(|one| Reverse(all().filter(|other| one.differs_from(other).is_none()).count()));
-        let (mut kept, mut left_out) = (Vec::new(), Vec::<(&str, Vec<&String>)>::new());
+        let (mut kept, mut left_out) = (Vec::new(), Vec::<(String, Vec<&String>)>::new());
         for (member, outcome) in self.members.iter().zip(measured) {
             let alike = |own: &'a Measures| usual.and_then(|usual| own.differs_from(usual)).map_or(Ok(own), Err);
-            match outcome.as_ref().map_err(String::as_str).and_then(alike) {
+            match outcome.as_ref().map_err(String::clone).and_then(alike) {
                 Ok(own) => kept.push((member, own)),
                 Err(cause) => match left_out.iter_mut().find(|(known, _)| *known == cause) {
                     Some((_, names)) => names.push(&member.name),

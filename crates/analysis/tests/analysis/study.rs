@@ -143,7 +143,10 @@ fn a_model_that_is_broken_or_measured_otherwise_is_named_and_left_out() {
     assert_eq!(report.contrasts[0].matches, [["m2", "m3"]]);
     assert_eq!(
         report.notes[..2],
-        ["Left out: m0. The other models were measured at other settings.", "Left out: m1. It is empty."]
+        [
+            "Left out: m0. The other models were measured at other settings: dims 2, not 1.",
+            "Left out: m1. It is empty."
+        ]
     );
 }
 

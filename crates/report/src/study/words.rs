@@ -11,7 +11,9 @@ use eulerscope_types::{
 const NAMED: usize = 30;
 const LONGEST_NAME: usize = 80;
 
-pub const CAVEATS: [&str; 4] = [
+pub const CAVEATS: [&str; 5] = [
+    "The false discovery rate holds within each contrast and layer. The headline picks the clearest of them, with no \
+     allowance for that choice.",
     "A contrast is about these models on these examples. Its test takes the matches as independent, so vary the seed.",
     "S follows the clouds' shape as well as their labels, so its fall is not disentangling. The verdict rests on Ê.",
     "A left-out model's siblings on other seeds stay among those that predict it. So R² says how well a score is read \
@@ -50,7 +52,10 @@ pub fn finding(report: &StudyReport) -> String {
                 false => "No factor certifiably changes the overlap of any pair of classes.".into(),
             }
         }
-        Some(case) => format!("The clearest effect is that of {}.", effect(case)),
+        Some(case) => match cases(report).count() {
+            1 => format!("The effect of {}.", effect(case)),
+            all => format!("The clearest of {all} effects, each tested on its own, is that of {}.", effect(case)),
+        },
     }
 }
 
