@@ -80,7 +80,7 @@ test('long work shows its estimate and a way to shorten it, and no result of the
 
 test('running out of memory on a pool thread is reported and recovered from', async (t) => {
   const fewPages = (path, body) =>
-    path.endsWith('-worker.js') ? String(body).replace(/maximum:\s*\d+/, 'maximum:400') : body;
+    path.endsWith('-worker.js') ? String(body).replace(/maximum:\s*\d+/, 'maximum:1200') : body;
   const page = await open(t, { url: await serve({ rewrite: fewPages }), crashes: true });
   await drop(page, [table({ classes: ['a', 'b'], rows: 2000, features: 6, gap: 0 })]);
   await type(page, 'Dimensions', '6');
