@@ -29,4 +29,4 @@ def run(scratch: Path) -> None:
         times = [f"{cost.seconds:.2f} s" for cost in (first, rerun, saved)]
         measure.row(f"{models}, of 2 layers and 3 classes", times[0], first.memory(), *times[1:])
     sample = measure.command("study", [measure.ROOT / "www/samples/sweep"], 2)
-    measure.row("the sample's 24, of 2 layers and 10 classes", "", "", "", f"{sample.seconds:.2f} s")
+    measure.row("the sample's 24, of 2 layers and 6 classes", "", "", "", f"{sample.seconds:.2f} s")

@@ -13,11 +13,23 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DomException, File, FileReaderSync};
 
 const BYTES_BETWEEN_NUDGES: usize = 64 << 20;
+/// A read costs about as much as this many bytes more.
+const NEAR: u64 = 1 << 18;
+
+/// The bytes around small reads that follow each other closely, as do those of a wide Parquet table.
+#[derive(Default)]
+struct Window {
+    file: u32,
+    start: u64,
+    bytes: Vec<u8>,
+    last_offset: Option<u64>,
+}
 
 thread_local! {
     /// A `File` cannot leave its thread, so sources hold only ids. The analysis reads on this thread alone.
     static FILES: RefCell<HashMap<u32, File>> = RefCell::default();
     static BYTES_SINCE_NUDGE: Cell<usize> = const { Cell::new(0) };
+    static WINDOW: RefCell<Window> = RefCell::default();
 }
 
 /// Makes `files` the ones that can be read, until the next call.
@@ -28,6 +40,7 @@ pub fn inputs(keys: &[FileKey], files: Vec<File>) -> Vec<Input> {
     };
     let inputs = keys.iter().zip(&files).map(input).collect();
     FILES.set(keys.iter().map(|key| key.id).zip(files).collect());
+    WINDOW.take();
     inputs
 }
 
@@ -42,6 +55,29 @@ impl Source for FileSource {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        WINDOW.with_borrow_mut(|window| {
+            if window.file != self.id {
+                *window = Window { file: self.id, ..Window::default() };
+            }
+            let is_near = window.last_offset.replace(offset).is_some_and(|last| last.abs_diff(offset) <= NEAR);
+            let end = offset + buffer.len() as u64;
+            if offset < window.start || end > window.start + window.bytes.len() as u64 {
+                if !is_near || buffer.len() as u64 > NEAR || end > self.size {
+                    return self.read(offset, buffer);
+                }
+                let start = offset.saturating_sub(NEAR);
+                let mut bytes = vec![0; (self.size.min(end + 4 * NEAR) - start) as usize];
+                self.read(start, &mut bytes)?;
+                (window.start, window.bytes) = (start, bytes);
+            }
+            buffer.copy_from_slice(&window.bytes[(offset - window.start) as usize..][..buffer.len()]);
+            Ok(())
+        })
+    }
+}
+
+impl FileSource {
+    fn read(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let file = FILES.with_borrow(|files| files.get(&self.id).cloned()).ok_or(io::ErrorKind::NotFound)?;
         let bytes = read_slice(&file, offset as f64, buffer.len() as f64).map_err(unreadable)?;
         if bytes.length() as usize != buffer.len() {
