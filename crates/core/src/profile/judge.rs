@@ -16,6 +16,7 @@ use std::ops::Range;
 const FREE_TIES: usize = 5;
 const CRITICAL_PER_TIE: usize = 300;
 /// Far past that point, so that it only spares the rest of a hopeless root: spheres in integers, and visits for each.
+/// One more is free for each site, since two close sites make thin simplices with all the others.
 const FREE_EXACT_SPHERES: usize = 256;
 const VISITS_PER_EXACT_SPHERE: usize = 32;
 
@@ -132,7 +133,7 @@ impl<'a> Judge<'a> {
     /// Judged root by root, so that the outcome does not depend on how threads share them out.
     pub fn keeps_up(&self, is_root_finished: bool) -> Result<(), Stop> {
         let Effort { visits, exact_spheres, critical, tied } = self.effort;
-        let swamped = exact_spheres > FREE_EXACT_SPHERES + visits / VISITS_PER_EXACT_SPHERE
+        let swamped = exact_spheres > FREE_EXACT_SPHERES + self.sites.count() + visits / VISITS_PER_EXACT_SPHERE
             || is_root_finished && tied > FREE_TIES + critical / CRITICAL_PER_TIE;
         if swamped && self.weights.tie_break == TieBreak::FaintIfFew { Err(Stop) } else { Ok(()) }
     }
