@@ -4,7 +4,7 @@ use crate::front::Front;
 use crate::keeping::{KeepFlags, Keeper};
 use anyhow::{Context, Error, Result};
 use eulerscope_analysis::{Input, Session};
-use eulerscope_types::{Analysis, StudyReport};
+use eulerscope_types::{Analysis, REPORT_VERSION, StudyReport};
 use serde::Serialize;
 
 pub struct Outcome {
@@ -17,10 +17,22 @@ pub struct Outcome {
     kept: Option<(Keeper, Option<Session>)>,
 }
 
+#[derive(Serialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    report: T,
+}
+
 impl Outcome {
     /// Findings that no saved result can hold.
     pub(crate) fn of(findings: &impl Serialize) -> Result<Self> {
         Ok(Self { json: serde_json::to_string(findings)?, failure: None, study: None, kept: None })
+    }
+
+    /// A report that holds its own settings, and so lacks only the version.
+    pub(crate) fn versioned(report: &impl Serialize) -> Result<Self> {
+        Self::of(&Versioned { version: REPORT_VERSION, report })
     }
 
     /// Writes the files that were asked for, unless it has failed. The findings stand even if that goes wrong.

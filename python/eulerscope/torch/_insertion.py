@@ -6,9 +6,9 @@ from typing import Any
 from torch import Tensor, nn
 
 from ._batches import tensors
+from ._calls import CONVOLUTIONS
 
 INSERTED = "inserted"
-_CONVOLUTIONS = {1: nn.Conv1d, 2: nn.Conv2d, 3: nn.Conv3d}
 
 
 class Residual(nn.Module):
@@ -18,7 +18,7 @@ class Residual(nn.Module):
         super().__init__()
 
         def layer(inputs: int, outputs: int) -> nn.Module:
-            return _CONVOLUTIONS[axes](inputs, outputs, 3, padding=1) if axes else nn.Linear(inputs, outputs)
+            return CONVOLUTIONS[axes - 1](inputs, outputs, 3, padding=1) if axes else nn.Linear(inputs, outputs)
 
         self.expand, self.project = layer(features, hidden), layer(hidden, features)
         for parameter in self.project.parameters():

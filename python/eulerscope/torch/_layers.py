@@ -12,7 +12,7 @@ from ._batches import Batch
 from ._calls import WEIGHTED, Axes, Call, calls
 from ._insertion import INSERTED, Residual
 
-_CONTAINERS = (nn.Sequential, nn.ModuleList, nn.ModuleDict)
+CONTAINERS = (nn.Sequential, nn.ModuleList, nn.ModuleDict)
 _IDLE = (nn.Identity, nn.modules.dropout._DropoutNd)
 
 
@@ -127,7 +127,7 @@ def _parts(module: nn.Module, path: str, total: int) -> Iterator[tuple[str, nn.M
         is_most = 2 * sum(map(_weighted, _children(child).values())) > total > 2 and not isinstance(
             module, nn.ModuleList
         )
-        if isinstance(child, _CONTAINERS) or is_most or any(map(_is_stack, child.modules())):
+        if isinstance(child, CONTAINERS) or is_most or any(map(_is_stack, child.modules())):
             yield from _parts(child, within, total)
         else:
             yield within, child
@@ -136,4 +136,4 @@ def _parts(module: nn.Module, path: str, total: int) -> Iterator[tuple[str, nn.M
 def _is_stack(module: nn.Module) -> bool:
     """Whether it repeats a kind of block."""
     blocks = [type(child) for child in _children(module).values() if _weighted(child) > 1]
-    return isinstance(module, _CONTAINERS) and len(blocks) > len(set(blocks))
+    return isinstance(module, CONTAINERS) and len(blocks) > len(set(blocks))

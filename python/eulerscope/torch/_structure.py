@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ._batches import Batch, tensors
 from ._insertion import INSERTED, block_parameters
-from ._layers import Layer
+from ._layers import CONTAINERS, Layer
 from ._state import rehearsing, undisturbed
 from ._surgery import resize, restoring
 from ._taps import tapped
@@ -155,8 +155,7 @@ class Structure:
 
 def _runs_its_children(module: nn.Module) -> bool:
     """A container with a `forward` of its own may run a new child, or may not."""
-    is_container = isinstance(module, nn.Sequential | nn.ModuleList | nn.ModuleDict)
-    return is_container and type(module).forward is not nn.Sequential.forward
+    return isinstance(module, CONTAINERS) and type(module).forward is not nn.Sequential.forward
 
 
 def _failure(run: Callable[[], object]) -> str | None:

@@ -4,7 +4,9 @@ use super::measures::{depth_of, is_wanted, measuring};
 use crate::saved::{Desk, Saved, SectionClouds, showing};
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch, fingerprints};
-use eulerscope_types::{Choice, CompareRequest, Reading, Reply, Section, SeriesRequest, StudyRequest, Task, View};
+use eulerscope_types::{
+    Analysis, Choice, CompareRequest, Reading, Reply, Section, SeriesRequest, StudyRequest, Task, View,
+};
 use itertools::Itertools;
 
 /// A row of the table, with a dump, a saved result or both.
@@ -95,12 +97,15 @@ fn series(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) ->
 /// It may have more layers than are `wanted`, and other verdicts.
 fn is_finished(Saved { analysis, clouds }: &Saved, wanted: &SeriesRequest, recipe: &Recipe) -> bool {
     let Ok((held, depth, place)) = depth_of(analysis, recipe.request) else { return false };
-    let is_held = |task: &Task| analysis.sections.iter().any(|section| section.task().as_ref() == Some(task));
     (&held.classes, measuring(&held.settings)) == (&wanted.classes, measuring(&wanted.settings))
         && wanted.layers.iter().all(|layer| held.layers.contains(layer))
-        && tasks(held, recipe.request.scope.mixup).iter().all(is_held)
+        && tasks(held, recipe.request.scope.mixup).iter().all(|task| holds(analysis, task))
         && depth.has_baselines()
         && !(recipe.clouds && clouds[place].is_empty())
+}
+
+fn holds(analysis: &Analysis, task: &Task) -> bool {
+    analysis.sections.iter().any(|section| section.task().as_ref() == Some(task))
 }
 
 fn tasks(request: &SeriesRequest, with_mixup: bool) -> Vec<Task> {
@@ -117,8 +122,11 @@ fn tasks(request: &SeriesRequest, with_mixup: bool) -> Vec<Task> {
 fn with_mixup(input: &Input, request: &StudyRequest, watch: &dyn Watch) -> Result<Saved, Error> {
     let mut saved = Saved::read(input)?;
     let (series, ..) = depth_of(&saved.analysis, request)?;
-    let is_held = |task: &Task| saved.analysis.sections.iter().any(|section| section.task().as_ref() == Some(task));
-    let lacking = series.layers.iter().map(|layer| series.of(layer)).filter(|one| !is_held(&Task::Mixup(one.clone())));
+    let lacking = series
+        .layers
+        .iter()
+        .map(|layer| series.of(layer))
+        .filter(|one| !holds(&saved.analysis, &Task::Mixup(one.clone())));
     let lacking: Vec<_> = lacking.collect();
     if !request.scope.mixup || lacking.is_empty() || saved.clouds.iter().all(SectionClouds::is_empty) {
         return Ok(saved);

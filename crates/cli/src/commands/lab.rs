@@ -13,9 +13,8 @@ use eulerscope_analysis::{Input, lab::Experiment};
 use eulerscope_report::Table;
 use eulerscope_report::lab::{Account, CREDIT, account, examples, history};
 use eulerscope_types::{
-    Event, LabAdvance, LabData, LabRecord, LabReport, LabSettings, LabState, Progress, REPORT_VERSION, Section, Stage,
+    Event, LabAdvance, LabData, LabRecord, LabReport, LabSettings, LabState, Progress, Section, Stage,
 };
-use serde::Serialize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -146,13 +145,6 @@ impl Arguments {
     }
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    version: u32,
-    #[serde(flatten)]
-    report: &'a LabReport,
-}
-
 pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let state = arguments.state();
     state.check().map_err(anyhow::Error::msg)?;
@@ -185,7 +177,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
         Some(path) => keeping::replace(path, &experiment.checkpoints(training_rows)?),
         None => Ok(()),
     });
-    let outcome = Outcome::of(&Json { version: REPORT_VERSION, report: &experiment.report })?.failing(written.err());
+    let outcome = Outcome::versioned(&experiment.report)?.failing(written.err());
     keeper.keep(|| Section::Lab(LabRecord { reports: vec![experiment.report] }));
     Ok(outcome.kept(keeper, opened.map(|opened| opened.session), front))
 }

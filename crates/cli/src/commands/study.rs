@@ -13,9 +13,8 @@ use eulerscope_analysis::saved::is_saved;
 use eulerscope_analysis::study::{Measures, Member, ModelTable, Recipe, Sweep};
 use eulerscope_report::{Table, document, headline, study};
 use eulerscope_types::{
-    ColumnRole, REPORT_VERSION, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, counted, named,
+    ColumnRole, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, counted, named,
 };
-use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -71,13 +70,6 @@ fn shard(text: &str) -> Result<[usize; 2]> {
     Ok([first, count])
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    version: u32,
-    #[serde(flatten)]
-    report: &'a StudyReport,
-}
-
 impl Arguments {
     fn request(&self) -> Result<StudyRequest> {
         let classes = (!self.classes.is_empty()).then(|| self.classes.iter().map(|name| name.trim().into()).collect());
@@ -101,15 +93,16 @@ impl Arguments {
                 table => Ok(table),
             },
         };
-        if let Some(table) = find(&inputs)?.filter(|_| is_table && self.files.len() == 1) {
-            let names = table.files().iter().map(String::as_str).filter(|cell| !cell.is_empty()).chain(["labels"]);
+        let mut table = find(&inputs)?;
+        if let Some(alone) = table.as_ref().filter(|_| is_table && self.files.len() == 1) {
+            let names = alone.files().iter().map(String::as_str).filter(|cell| !cell.is_empty()).chain(["labels"]);
             let beside = names.flat_map(|name| found_beside(first, name));
             // A finished model counts even where its dump has since been removed.
             let out = self.out.as_ref().filter(|_| self.shard.is_none());
-            let results = table.result_names().filter_map(|name| Some(out?.join(name))).filter(|path| path.is_file());
+            let results = alone.result_names().filter_map(|name| Some(out?.join(name))).filter(|path| path.is_file());
             inputs = inputs::all(&Vec::from_iter([first.clone()].into_iter().chain(beside).chain(results)), front)?;
+            table = find(&inputs)?;
         }
-        let table = find(&inputs)?;
         let labels =
             self.reading.labels.iter().map(|path| inputs::all(std::slice::from_ref(path), front)).next().transpose()?;
         let mut sweep = Sweep::gather(table, &inputs, labels.and_then(|mut files| files.pop()))?;
@@ -175,7 +168,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     // One job of many has nothing to compare.
     if arguments.shard.is_some() || is_for_one {
         let report = StudyReport { roster: sweep.roster, settings: request.settings, ..StudyReport::default() };
-        return Ok(Outcome::of(&Json { version: REPORT_VERSION, report: &report })?.failing(failure));
+        return Ok(Outcome::versioned(&report)?.failing(failure));
     }
     front.begin("comparing", 0);
     let report = sweep.compare(&measured, &request, front)?;
@@ -187,7 +180,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
         let html = document::study_html(&report, &StudyState::default(), line.text(&Reading::default(), &choices));
         replace(path, html.map_err(anyhow::Error::msg)?.as_bytes())
     });
-    let mut outcome = Outcome::of(&Json { version: REPORT_VERSION, report: &report })?;
+    let mut outcome = Outcome::versioned(&report)?;
     outcome.study = Some(report);
     Ok(outcome.failing(written.err().or(failure)))
 }
