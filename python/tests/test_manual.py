@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).parents[2] / "docs"
+PAGE = Path(__file__).parents[2] / "docs" / "python.md"
 EXAMPLES = {
-    f"{page.name}, example {number}": code
-    for page in (DOCS / "python.md", DOCS / "torch.md")
-    for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S), 1)
+    f"example {number}": code
+    for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", PAGE.read_text("utf-8"), re.M | re.S), 1)
 }
 
 

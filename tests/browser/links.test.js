@@ -8,7 +8,7 @@ import { ROOT, cells, drop, numbers, settled, showView } from './harness.js';
 import { file, table } from './made.js';
 import { RESNET, cellsOf, chooseClasses, commandTests, open, pick, plainUrl, press, shownLayer, type } from './suite.js';
 
-// As docs/links.md defines a link, with Node's own zlib.
+// As docs/reference.md defines a link, with Node's own zlib.
 const linkTo = (json) => `${plainUrl}#v1.${deflateSync(JSON.stringify(json)).toString('base64url')}`;
 const contentsOf = (link) => JSON.parse(inflateSync(Buffer.from(link.split('#v1.')[1], 'base64url')));
 const fingerprint = ({ buffer }) => createHash('sha256').update(buffer).digest('hex').slice(0, 16);

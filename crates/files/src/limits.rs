@@ -1,4 +1,4 @@
-//! The limits that `docs/files.md` states. Each keeps memory within a browser's 32-bit space.
+//! The limits that `docs/limits.md` states. Each keeps memory within a browser's 32-bit space.
 
 use crate::error::Fault;
 

@@ -1,4 +1,4 @@
-//! Saved results: writing, opening, replaying and verifying them. `docs/saved.md` gives the format.
+//! Saved results: writing, opening, replaying and verifying them. `docs/reference.md` gives the format.
 
 mod abridged;
 mod check;

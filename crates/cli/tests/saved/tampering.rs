@@ -2,7 +2,7 @@ use crate::support::{Unpacked, sources};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-/// What `docs/saved.md` says that only the sources can vouch for.
+/// What `docs/sharing.md` says that only the sources can vouch for.
 const OF_ROWS: [&str; 11] = [
     "/projection/",
     "/unprojected/",

@@ -15,7 +15,7 @@ use eulerscope_types::{LabCheck, LabExamples, LabReport, LabScores};
 
 pub const CREDIT: &str = "MNIST is by LeCun, Cortes and Burges (CC BY-SA 3.0).";
 
-/// What `docs/lab.md` reports.
+/// What `docs/controller.md` reports.
 pub const OUTCOME: &str = "In the manual's experiment, on MNIST over 10 seeds, the controller was no more accurate than \
                            no growth or any other widening. Its COM came earlier than theirs, and its reconstruction \
                            was worse.";
