@@ -1,6 +1,6 @@
 //! Plain measures of how far two classes are apart. The first `split` points are the first class.
 
-use crate::cloud::{Point, centroid, distance_sq, scatter};
+use crate::cloud::{Point, centroid, class_runs, distance_sq, scatter};
 use crate::{Cloud, probe};
 use eulerscope_types::{CheapStatistics, mean};
 
@@ -88,8 +88,7 @@ pub(crate) fn neighbour_rate(sizes: &[usize], point: usize, distances: &mut [f64
             }
         }
     }
-    let mut classes = sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)..*end));
-    let own = &distances[classes.find(|class| class.contains(&point)).expect("the point has a class")];
+    let own = &distances[class_runs(sizes).find(|class| class.contains(&point)).expect("the point has a class")];
     let last = nearest[neighbours - 1];
     let closer = |among: &[f64]| among.iter().filter(|&&distance| distance < last).count() as f64;
     let level = |among: &[f64]| among.iter().filter(|&&distance| distance == last).count() as f64;

@@ -2,6 +2,7 @@
 
 use eulerscope_types::DIMS;
 use fearless_simd::{Level, dispatch};
+use std::ops::Range;
 
 pub const MAX_DIMS: usize = *DIMS.end();
 
@@ -72,6 +73,12 @@ impl Cloud {
         );
         nearest
     }
+}
+
+/// The places of each class, where they come one after the other.
+#[inline(always)]
+pub(crate) fn class_runs(sizes: &[usize]) -> impl Iterator<Item = Range<usize>> {
+    sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)..*end))
 }
 
 pub(crate) fn distance_sq(a: &Point, b: &Point) -> f64 {

@@ -4,21 +4,16 @@ mod probe;
 
 pub use probe::probe_accuracy;
 
+use crate::cloud::class_runs;
 use crate::pca::{Gram, dot};
 use nalgebra::{DMatrix, DVector};
-use std::ops::Range;
 
 /// A direction in which the class means spread less than this share of the rows' variance is rounding.
 const NO_SPREAD: f64 = 1e-12;
 
-/// The rows of each class.
-fn runs(sizes: &[usize]) -> Vec<Range<usize>> {
-    sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)..*end)).collect()
-}
-
 /// Neural collapse, tr(Σ_W Σ_B⁺) / K, for classes of these positive sizes. None where their means coincide.
 pub fn nc1(gram: &Gram, sizes: &[usize]) -> Option<f64> {
-    let (runs, classes, count) = (runs(sizes), sizes.len(), sizes.iter().sum());
+    let (runs, classes, count) = (Vec::from_iter(class_runs(sizes)), sizes.len(), sizes.iter().sum());
     // With the centred class means as the rows of M, Σ_B⁺ = K Mᵀ (M Mᵀ)⁺² M, and all that takes is inner products.
     let with_means = DMatrix::from_fn(classes, count, |class, row| {
         runs[class].clone().map(|member| gram.product(row, member)).sum::<f64>() / sizes[class] as f64

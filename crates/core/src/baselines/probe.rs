@@ -3,7 +3,7 @@
 //! The weights are kept as sums of rows, so a step needs the rows only through one product with X Xᵀ. That costs no
 //! more in a wide layer than in one as wide as it has rows, and serves all the folds at once.
 
-use super::runs;
+use crate::cloud::class_runs;
 use crate::pca::{Gram, Row, dot};
 use crate::probe::{FOLDS, fold_of, penalty};
 use crate::{Cancelled, Pace};
@@ -33,8 +33,7 @@ pub fn probe_accuracy(
     if variance == 0.0 {
         return Ok(None);
     }
-    let examples = runs(sizes)
-        .into_iter()
+    let examples = class_runs(sizes)
         .enumerate()
         .flat_map(|(class, run)| (0..run.len()).map(move |place| Example { class, fold: fold_of(place, run.len()) }));
     // Two classes have one vector of weights in scikit-learn. Here each has half of it, which would halve the penalty.

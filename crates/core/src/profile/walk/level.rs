@@ -39,11 +39,21 @@ pub const fn vertex_count(dims: usize, normals: usize) -> usize {
     dims.saturating_sub(normals) + 1
 }
 
+/// What a child needs of a point of [`Points`].
+#[derive(bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Apexes {
+    pub site: Column<Whole>,
+    pub held: Column<Whole>,
+    pub power: Column<Real>,
+    pub coordinates: [Column<Real>; MAX_VERTICES],
+}
+
 /// The points that may make a child, and that child.
 #[derive(bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Candidates {
-    pub apex: Points,
+    pub apex: Apexes,
     /// The place of the apex in `frames`, and of its node in the level.
     pub origin: Column<Whole>,
     pub node: Column<Whole>,
