@@ -10,13 +10,12 @@ use crate::learn::Learn;
 use crate::link::Linking;
 use crate::models::Models;
 use crate::saved::Saved;
-use eulerscope_report::{by_overlap, triples::by_ratio};
 use eulerscope_types::{
     ControllerState, DEFAULT_CLASSES, FileKey, LayerInfo, LayerReport, Progress, Reading, Scatter, Settings, Tab, Task,
+    by_overlap, by_ratio, largest_classes,
 };
 use futures::future::AbortHandle;
 use leptos::prelude::*;
-use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -172,12 +171,8 @@ impl App {
 
     /// The `count` largest among some classes, in natural order.
     pub fn largest(self, among: impl Fn(&String) -> bool, count: usize) -> Vec<String> {
-        self.reading(|reading| {
-            let mut classes: Vec<_> = reading.classes.iter().filter(|class| among(&class.name)).enumerate().collect();
-            classes.sort_by_key(|(_, class)| Reverse(class.rows));
-            classes.truncate(count);
-            classes.sort_by_key(|&(place, _)| place);
-            classes.into_iter().map(|(_, class)| class.name.clone()).collect()
+        self.reading(|Reading { classes, .. }| {
+            largest_classes(classes, among, count).into_iter().map(|place| classes[place].name.clone()).collect()
         })
     }
 

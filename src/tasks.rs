@@ -77,9 +77,7 @@ impl App {
     pub fn controller_request(self) -> ControllerRequest {
         let ControllerState { settings, layers, .. } = self.controller.get();
         let layers = self.reading(|reading| {
-            let is_there = |name: &String| {
-                reading.layers.iter().any(|layer| [&layer.name[..], layer.short_name()].contains(&&name[..]))
-            };
+            let is_there = |name: &String| reading.layers.iter().any(|layer| layer.is_called(name));
             reading.layers_named(&Vec::from_iter(layers.into_iter().filter(is_there)))
         });
         ControllerRequest { layers, settings }

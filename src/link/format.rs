@@ -1,4 +1,4 @@
-//! A link as text. `docs/links.md` defines it.
+//! A link as text. `docs/reference.md` defines it.
 
 use crate::samples::{SAMPLES, SWEEP};
 use base64::Engine;
@@ -13,7 +13,7 @@ const VERSION: u32 = 1;
 const MOST_BYTES: usize = 1 << 20;
 const MOST_UNASKED: usize = 8;
 /// Of a file's SHA-256, a link keeps this many hexadecimal digits.
-pub const FINGERPRINT_DIGITS: usize = 16;
+const FINGERPRINT_DIGITS: usize = 16;
 
 const DAMAGED: &str = "This link is damaged. It may have been cut short: ask for it again, or copy all of it.";
 const NEWER: &str = "This link was made by a newer Eulerscope. Reload the page, with a network, to get that.";

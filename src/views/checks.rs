@@ -7,11 +7,8 @@ use crate::answers::Answer;
 use crate::remedy::Remedy;
 use crate::state::App;
 use eulerscope_report::checks;
-use eulerscope_types::{Evidence, Task, Test};
+use eulerscope_types::{Evidence, LEAST_RANKED_PAIRS, Task, Test};
 use leptos::prelude::*;
-
-/// Fewer pairs have no ranking to speak of.
-const LEAST_RANKED_PAIRS: usize = 3;
 
 pub fn examples(test: &Test, evidence: &Evidence) -> AnyView {
     let examples = checks::examples_table(test, evidence);

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::remedy::{Remedy, SHARP_RELABELINGS};
 use crate::state::App;
-use eulerscope_report::{Table, by_overlap, layer_caveats, overview, p_value};
+use eulerscope_report::{Table, layer_caveats, overview, p_value};
+use eulerscope_types::by_overlap;
 use leptos::prelude::*;
 
 const PAIRS_LISTED: usize = 6;

@@ -12,11 +12,24 @@ pub fn id(tab: Tab) -> String {
     format!("tab-{}", tab.name())
 }
 
+/// The tab that a key leads to.
+fn neighbour(tab: Tab, key: &str) -> Option<Tab> {
+    let count = Tab::ALL.len();
+    let place = match key {
+        "ArrowLeft" => tab as usize + count - 1,
+        "ArrowRight" => tab as usize + 1,
+        "Home" => 0,
+        "End" => count - 1,
+        _ => return None,
+    };
+    Some(Tab::ALL[place % count])
+}
+
 #[component]
 pub fn Tabs(app: App) -> impl IntoView {
     let button = move |tab: Tab| {
         let on_key = move |event: KeyboardEvent| {
-            if let Some(next) = tab.neighbour(&event.key()).filter(|_| !event.alt_key()) {
+            if let Some(next) = neighbour(tab, &event.key()).filter(|_| !event.alt_key()) {
                 document().get_element_by_id(&id(next)).map(|button| button.unchecked_into::<HtmlElement>().focus());
                 event.prevent_default();
             }

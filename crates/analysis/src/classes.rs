@@ -3,8 +3,8 @@
 use crate::Error;
 use eulerscope_types::{
     ClassInfo, DEFAULT_CLASSES, DEFAULT_SPECTRUM_CLASSES, MAX_CLASSES, MAX_SPECTRUM_CLASSES, MAX_TRIPLE_CLASSES, Note,
+    largest_classes,
 };
-use std::cmp::Reverse;
 
 /// Names listed in a message, before the rest are only counted.
 const LISTED: usize = 20;
@@ -48,12 +48,7 @@ pub fn choose(
     };
     let mut places: Vec<usize> = match wanted {
         Some(names) => names.iter().map(place_of).collect::<Result<_, _>>()?,
-        None => {
-            let mut by_size: Vec<usize> = (0..classes.len()).collect();
-            by_size.sort_by_key(|&place| Reverse(classes[place].rows));
-            by_size.truncate(usual);
-            by_size
-        }
+        None => largest_classes(classes, |_| true, usual),
     };
     places.sort_unstable();
     places.dedup();

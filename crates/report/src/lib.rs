@@ -42,7 +42,7 @@ pub use figures::{MARKED_EXAMPLES, clouds_figure, layer_figure, null_figure, pro
 pub use numbers::{count_or_rate, file_size, fixed, grouped, p_value, significant};
 pub use palette::{Theme, quotient_colours};
 pub use sentences::{
-    COARSE_GRID, LAYER_REFUSED, by_overlap, caveats, finding, headline, is_short, layer_caveats, set_name, shortened,
+    COARSE_GRID, LAYER_REFUSED, caveats, finding, headline, is_short, layer_caveats, set_name, shortened,
     verdict_meaning, verdict_sentence, verdict_symbol,
 };
 pub use table::{Cell, Row, Table};

@@ -1,9 +1,8 @@
 //! The tables of a layer's pairs.
 
 use crate::numbers::{count_or_rate, or_dash};
-use crate::sentences::by_overlap;
 use crate::table::{Cell, Row, Table};
-use eulerscope_types::{Ranking, Test};
+use eulerscope_types::{Ranking, Test, by_overlap};
 
 /// The `count` pairs that overlap most.
 pub fn closest_pairs(tests: &[Test], count: usize) -> Table {

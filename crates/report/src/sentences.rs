@@ -1,8 +1,7 @@
 //! What results mean, and do not mean, in plain words.
 
 use crate::numbers::{fixed, grouped, p_value, percent};
-pub use eulerscope_types::by_overlap;
-use eulerscope_types::{Projection, Settings, Test, Verdict};
+use eulerscope_types::{Projection, Settings, Test, Verdict, by_overlap};
 
 /// Under this scale window distances have concentrated.
 pub(crate) const CONCENTRATED_WINDOW: f64 = 0.02;

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub const REDRAWS: usize = 10;
 pub const SWEPT_POINTS: [usize; 4] = [50, 100, 200, 400];
 pub const SWEPT_DIMS: [usize; 4] = [3, 4, 5, 6];
+/// Fewer pairs always correlate perfectly.
+pub const LEAST_RANKED_PAIRS: usize = 3;
 
 /// One pair's quotient over redrawn samples.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

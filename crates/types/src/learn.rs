@@ -1,6 +1,6 @@
 //! Toy clouds, and the lessons on them.
 
-use crate::controller::within;
+use crate::range::within;
 use crate::{BettiCurves, Evidence, Floor, Settings, Simplification, Test};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;

@@ -9,6 +9,7 @@ mod lab;
 mod learn;
 mod message;
 mod mixup;
+mod range;
 mod reading;
 mod report;
 mod saved;

@@ -1,6 +1,6 @@
 //! What a front end asks of the analysis, and what it hears while that runs.
 
-use crate::{Comparison, ControllerCheck, Evidence, LayerReport, Reading, Settings, SweepCell, Test};
+use crate::{Comparison, ControllerCheck, Evidence, LayerReport, Settings, SweepCell, Test};
 use serde::{Deserialize, Serialize};
 
 /// An analysis of one layer.
@@ -31,17 +31,6 @@ pub struct CompareRequest {
 impl SeriesRequest {
     pub fn of(&self, layer: &str) -> LayerRequest {
         LayerRequest { layer: layer.into(), classes: self.classes.clone(), settings: self.settings.clone() }
-    }
-}
-
-impl Reading {
-    /// From each layer to its namesake in the next checkpoint that has one, layer by layer.
-    pub fn training_steps(&self) -> Vec<[String; 2]> {
-        let mut layers: Vec<_> = self.layers.iter().collect();
-        layers
-            .sort_by_cached_key(|layer| self.layers.iter().position(|first| first.short_name() == layer.short_name()));
-        let steps = layers.windows(2).filter(|step| step[0].short_name() == step[1].short_name());
-        steps.map(|step| [step[0].name.clone(), step[1].name.clone()]).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::SavedInfo;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
 /// What the files were taken to hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,34 @@ pub struct Reading {
     /// Set when the files are a saved result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub saved: Option<Box<SavedInfo>>,
+}
+
+impl Reading {
+    /// The full names of these layers, or of all if none is named. A name within the checkpoints stands for that
+    /// layer in each of them. Unknown names are kept.
+    pub fn layers_named(&self, names: &[String]) -> Vec<String> {
+        let those = |wanted: &dyn Fn(&LayerInfo) -> bool| -> Vec<String> {
+            self.layers.iter().filter(|layer| wanted(layer)).map(|layer| layer.name.clone()).collect()
+        };
+        let meant = |name: &String| match those(&|layer| layer.is_called(name)) {
+            found if found.is_empty() => vec![name.clone()],
+            found => found,
+        };
+        if names.is_empty() { those(&|_| true) } else { names.iter().flat_map(meant).collect() }
+    }
+
+    pub fn last_checkpoint(&self) -> Option<&String> {
+        self.layers.iter().rev().find_map(|layer| layer.checkpoint.as_ref())
+    }
+
+    /// From each layer to its namesake in the next checkpoint that has one, layer by layer.
+    pub fn training_steps(&self) -> Vec<[String; 2]> {
+        let mut layers: Vec<_> = self.layers.iter().collect();
+        layers
+            .sort_by_cached_key(|layer| self.layers.iter().position(|first| first.short_name() == layer.short_name()));
+        let steps = layers.windows(2).filter(|step| step[0].short_name() == step[1].short_name());
+        steps.map(|step| [step[0].name.clone(), step[1].name.clone()]).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,12 +102,31 @@ impl LayerInfo {
         let within = |checkpoint: &String| self.name.strip_prefix(checkpoint)?.strip_prefix('/');
         self.checkpoint.as_ref().and_then(within).unwrap_or(&self.name)
     }
+
+    /// In full, or within its checkpoint.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.short_name() == name
+    }
+
+    /// A layer outside the checkpoints belongs to each.
+    pub fn belongs_to(&self, checkpoint: Option<&String>) -> bool {
+        self.checkpoint.is_none() || self.checkpoint.as_ref() == checkpoint
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClassInfo {
     pub name: String,
     pub rows: usize,
+}
+
+/// The places of the `count` largest among some classes, ascending. Of equal ones, the earlier are taken.
+pub fn largest_classes(classes: &[ClassInfo], among: impl Fn(&String) -> bool, count: usize) -> Vec<usize> {
+    let mut places = Vec::from_iter((0..classes.len()).filter(|&place| among(&classes[place].name)));
+    places.sort_by_key(|&place| Reverse(classes[place].rows));
+    places.truncate(count);
+    places.sort();
+    places
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

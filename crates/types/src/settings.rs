@@ -1,5 +1,6 @@
 //! What a user can set, with the defaults and limits.
 
+use crate::range::within;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
@@ -78,16 +79,11 @@ impl Settings {
 
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), String> {
-        let counts = [
-            ("points per class", self.points, POINTS),
-            ("dimensions", self.dims, DIMS),
-            ("relabelings", self.relabelings, RELABELINGS),
-            ("folds", self.folds, FOLDS),
-            ("relabelings of a fold", self.fold_relabelings, RELABELINGS),
-        ];
-        if let Some((name, value, range)) = counts.iter().find(|(_, value, range)| !range.contains(value)) {
-            return Err(format!("The {name} must be from {} to {}, not {value}.", range.start(), range.end()));
-        }
+        within("points per class", self.points, POINTS)?;
+        within("dimensions", self.dims, DIMS)?;
+        within("relabelings", self.relabelings, RELABELINGS)?;
+        within("folds", self.folds, FOLDS)?;
+        within("relabelings of a fold", self.fold_relabelings, RELABELINGS)?;
         if !(self.fdr > 0.0 && self.fdr <= 0.5) {
             return Err(format!("The false discovery rate must be above 0 and at most 0.5, not {}.", self.fdr));
         }

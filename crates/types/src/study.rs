@@ -1,6 +1,6 @@
 //! A study of many models: its table, the contrasts between levels of a factor, and the prediction of scores.
 
-use crate::controller::within;
+use crate::range::within;
 use crate::{MAX_CLASSES, Paired, Settings, Trend};
 use serde::{Deserialize, Serialize};
 

@@ -66,17 +66,4 @@ impl Tab {
     pub fn defaults(self) -> Settings {
         if self == Self::Triples { Settings::for_triples() } else { Settings::default() }
     }
-
-    /// The tab that a key leads to.
-    pub fn neighbour(self, key: &str) -> Option<Self> {
-        let count = Self::ALL.len();
-        let place = match key {
-            "ArrowLeft" => self as usize + count - 1,
-            "ArrowRight" => self as usize + 1,
-            "Home" => 0,
-            "End" => count - 1,
-            _ => return None,
-        };
-        Some(Self::ALL[place % count])
-    }
 }

@@ -25,9 +25,10 @@ pub fn spoken_duration(seconds: f64) -> String {
     }
 }
 
-/// "1 row" or "2 rows".
+/// "1 row", "2 rows" or "2 matches".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural = if noun.ends_with("tch") { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
 }
 
 impl Display for Verdict {
@@ -122,9 +123,4 @@ impl Display for Note {
             }
         }
     }
-}
-
-/// For the controller, which needs none.
-pub fn labels_left_out(cause: &str) -> String {
-    format!("The labels are left out: {}.", cause.trim_end_matches('.'))
 }

@@ -1,10 +1,7 @@
 //! How well each statistic ranks the pairs by their confusions.
 
 use eulerscope_core::order::spearman;
-use eulerscope_types::{Ranking, Test};
-
-/// Fewer pairs always correlate perfectly.
-const LEAST_PAIRS: usize = 3;
+use eulerscope_types::{LEAST_RANKED_PAIRS, Ranking, Test};
 
 type Statistic = fn(&Test) -> Option<f64>;
 
@@ -30,5 +27,5 @@ pub fn rankings(tests: &[Test]) -> Vec<Ranking> {
 /// Spearman's, over the pairs that have both values.
 pub fn correlation(values: impl Iterator<Item = (Option<f64>, Option<f64>)>) -> Option<f64> {
     let (x, y): (Vec<_>, Vec<_>) = values.filter_map(|(x, y)| x.zip(y)).unzip();
-    spearman(&x, &y).filter(|_| x.len() >= LEAST_PAIRS)
+    spearman(&x, &y).filter(|_| x.len() >= LEAST_RANKED_PAIRS)
 }

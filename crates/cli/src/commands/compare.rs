@@ -62,7 +62,7 @@ fn matched(
     after_layer: Option<&String>,
 ) -> Result<Vec<[String; 2]>> {
     let find = |side: &[&LayerInfo], name: &str| {
-        side.iter().find(|layer| layer.name == name || layer.short_name() == name).map(|layer| layer.name.clone())
+        side.iter().find(|layer| layer.is_called(name)).map(|layer| layer.name.clone())
     };
     let step = |name: &str| Some([find(before, name)?, find(after, after_layer.map_or(name, String::as_str))?]);
     let names = |side: &[&LayerInfo]| side.iter().map(|layer| layer.short_name()).collect::<Vec<_>>().join(", ");

@@ -16,11 +16,11 @@ pub fn run(arguments: &args::Depth, front: &dyn Front) -> Result<Outcome> {
         Settings { folds: arguments.folds.folds, fold_relabelings: arguments.fold_relabelings, ..Settings::default() };
     let mut work = Work::start(&arguments.files.files, &arguments.common, defaults, front)?;
     let layers = &work.session.reading().layers;
-    let checkpoint = arguments.checkpoint.as_ref().or_else(|| layers.iter().rev().find_map(|l| l.checkpoint.as_ref()));
+    let checkpoint = arguments.checkpoint.as_ref().or_else(|| work.session.reading().last_checkpoint());
     let is_known = checkpoint.is_none() || layers.iter().any(|layer| layer.checkpoint.as_ref() == checkpoint);
     ensure!(is_known, "There is no such checkpoint. `eulerscope inspect` lists the layers.");
     // A step in depth must not also be one in time, unless the user named the layers in full.
-    let elsewhere = layers.iter().filter(|layer| layer.checkpoint.is_some() && layer.checkpoint.as_ref() != checkpoint);
+    let elsewhere = layers.iter().filter(|layer| !layer.belongs_to(checkpoint));
     let unwanted: Vec<&String> =
         elsewhere.map(|layer| &layer.name).filter(|name| !arguments.common.layer.contains(name)).collect();
     work.request.layers.retain(|name| !unwanted.contains(&name));

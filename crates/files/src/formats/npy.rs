@@ -8,7 +8,7 @@ use crate::limits;
 use crate::progress::Progress;
 use serde::Deserialize;
 
-pub const MAGIC: &[u8] = b"\x93NUMPY";
+const MAGIC: &[u8] = b"\x93NUMPY";
 
 #[derive(Deserialize)]
 struct Header {

@@ -24,14 +24,15 @@ use crate::progress::Progress;
 use crate::source::Input;
 use catalog::{Catalog, Entry};
 use choices::Labelling;
-use eulerscope_types::{Answer, Choice, Reading, Role, labels_left_out};
+use eulerscope_types::{Answer, Choice, Reading, Role};
 
 pub fn understand(inputs: &[Input], choices: &[Choice], progress: &mut Progress) -> Result<Dataset, Error> {
     match as_chosen(inputs, choices, progress) {
         Err(cause) if cause.is_of_labels() && choices::may_drop_labels(choices) => {
             let unlabelled = [choices, &[Choice::NoLabels]].concat();
             let mut dataset = as_chosen(inputs, &unlabelled, &mut progress.aside())?;
-            dataset.reading.notes.insert(0, labels_left_out(&cause.to_string()));
+            let note = format!("The labels are left out: {}.", cause.to_string().trim_end_matches('.'));
+            dataset.reading.notes.insert(0, note);
             Ok(dataset)
         }
         outcome => outcome,

@@ -5,10 +5,10 @@ use super::{Block, Chapter, methods};
 use crate::notes::Part;
 use crate::sentences::{COARSE_GRID, LAYER_REFUSED};
 use crate::{MARKED_EXAMPLES, checks, mixup, null_floor, overview, spectrum, titled, triples};
-use crate::{by_overlap, caveats, fact_tables, finding, layer_caveats, set_name, verdict_sentence};
+use crate::{caveats, fact_tables, finding, layer_caveats, set_name, verdict_sentence};
 use eulerscope_types::{
     Analysis, Evidence, LayerReport, LayerRequest, MixupReport, NullFloor, Section, Selection, SeriesRequest, Settings,
-    Spectrum, Spread, SweepCell, Test,
+    Spectrum, Spread, SweepCell, Test, by_overlap, by_ratio,
 };
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ fn floor_for<'a>(triples: &LayerRequest, sections: &'a [Section]) -> Option<&'a 
 }
 
 pub fn triples(request: &LayerRequest, report: &LayerReport, evidence: &[Evidence], analysis: &Analysis) -> Chapter {
-    let (tests, settings, ranked) = (&report.tests, &request.settings, triples::by_ratio(&report.tests));
+    let (tests, settings, ranked) = (&report.tests, &request.settings, by_ratio(&report.tests));
     let open = analysis.view.selection.triple.as_ref().or(ranked.first().map(|test| &test.classes));
     let mut blocks = figures([titled::dominance(&ranked, open.map_or(&[], Vec::as_slice))]);
     blocks.extend([

@@ -82,7 +82,7 @@ pub fn contrast_finding(case @ (contrast, layer): Case) -> String {
 }
 
 fn matches(contrast: &FactorContrast) -> String {
-    counted(contrast.matches.len(), "match").replace("matchs", "matches")
+    counted(contrast.matches.len(), "match")
 }
 
 /// The contrasts that have too few matches, for any pair to pass or for one to pass alone; and too small folds.
