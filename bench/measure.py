@@ -32,10 +32,13 @@ def command(name: str, files: Sequence[Path], threads: int, *flags: str) -> Cost
     """From the start of the process to its end."""
     words = [COMMAND, name, *map(str, files), "--threads", str(threads), *flags]
     start = time.perf_counter()
-    with subprocess.Popen([*words, "--json"], stdout=subprocess.DEVNULL) as process, ThreadPoolExecutor() as pool:
+    process = subprocess.Popen([*words, "--json"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    with process, ThreadPoolExecutor() as pool:
         peak = pool.submit(peak_megabytes, process)
-        if process.wait():
-            raise subprocess.CalledProcessError(process.returncode, words)
+        # Its notes would land within a table.
+        _, notes = process.communicate()
+        if process.returncode:
+            raise RuntimeError(f"{' '.join(words)} failed: {notes.decode()}")
         return Cost(time.perf_counter() - start, peak.result())
 
 

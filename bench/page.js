@@ -27,7 +27,7 @@ function startStopwatch() {
 }
 
 /** Runs in the page. The browser reports only tasks of 50 ms or more. */
-function watchTasks() {
+function watchLongTasks() {
   const lengths = [];
   const note = (tasks) => lengths.push(...tasks.map(({ duration }) => duration / 1000));
   const observer = new PerformanceObserver((list) => note(list.getEntries()));
@@ -88,7 +88,7 @@ async function set(label, value) {
 }
 
 for (const [label, value] of Object.entries(settings)) await set(label, value);
-await page.evaluate(watchTasks);
+await page.evaluate(watchLongTasks);
 
 const costs = [];
 async function record(times) {
