@@ -1,7 +1,7 @@
-//! The command line.
+//! The command line, and the flags that subcommands share.
 
 use crate::choices::ChoiceFlags;
-use crate::commands::{controller, lab, mixup, study};
+use crate::commands::{compare, controller, depth, inspect, lab, mixup, pairs, spectrum, study, triples, verify};
 use crate::keeping::KeepFlags;
 use clap::{Args, Parser, Subcommand, value_parser};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings, named};
@@ -24,17 +24,17 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Test every pair of classes in every layer
-    Pairs(Pairs),
+    Pairs(pairs::Arguments),
     /// Follow the pairs through the layers, and test each change
-    Depth(Depth),
+    Depth(depth::Arguments),
     /// Test each layer's change from one checkpoint to the next
-    Training(Training),
+    Training(compare::Training),
     /// Test the change between two layers, checkpoints or models
-    Compare(Compare),
+    Compare(compare::Compare),
     /// Test every triple of classes, beside its pairs
-    Triples(Triples),
+    Triples(triples::Arguments),
     /// Measure the regions that at least 2, 3, … of up to 10 classes cover
-    Spectrum(Spectrum),
+    Spectrum(spectrum::Arguments),
     /// Measure how far each class fills the gaps and loops of each other class
     Mixup(mixup::Arguments),
     /// Say where a network should grow or shrink, from the topology of its layers
@@ -44,9 +44,9 @@ pub enum Command {
     /// Train a small network while the controller reshapes it
     Lab(lab::Arguments),
     /// Show how the files are read
-    Inspect(Inspect),
+    Inspect(inspect::Arguments),
     /// Recompute the certificates of a saved result, and report any difference
-    Verify(Verify),
+    Verify(verify::Arguments),
 }
 
 #[derive(Args)]
@@ -54,100 +54,6 @@ pub struct Files {
     /// Files or folders with activations and labels
     #[arg(required = true)]
     pub files: Vec<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Inspect {
-    #[command(flatten)]
-    pub files: Files,
-    #[command(flatten)]
-    pub reading: ReadingFlags,
-}
-
-#[derive(Args)]
-pub struct Verify {
-    /// A saved result
-    pub saved: PathBuf,
-    /// The files or folders that it was made from, to check their fingerprints and rebuild the clouds
-    pub sources: Vec<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Pairs {
-    #[command(flatten)]
-    pub files: Files,
-    #[command(flatten)]
-    pub examples: Examples,
-    /// Add each quotient's spread over 10 other samples
-    #[arg(long)]
-    pub redraws: bool,
-    /// Add how the ranking of the pairs holds up over other numbers of points and dimensions
-    #[arg(long)]
-    pub stability: bool,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-pub struct Depth {
-    #[command(flatten)]
-    pub files: Files,
-    /// The checkpoint whose layers to follow [default: the last]
-    #[arg(long, value_name = "NAME")]
-    pub checkpoint: Option<String>,
-    #[command(flatten)]
-    pub folds: Folds,
-    /// Random relabelings of each fold, from 0 to 9999
-    #[arg(long, value_name = "B", default_value_t = Settings::default().fold_relabelings)]
-    pub fold_relabelings: usize,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-pub struct Training {
-    #[command(flatten)]
-    pub files: Files,
-    #[command(flatten)]
-    pub folds: Folds,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-pub struct Compare {
-    /// A file or a folder
-    pub before: PathBuf,
-    /// Another, with the same examples, or the same one again
-    pub after: PathBuf,
-    /// The layer of AFTER to set against the one --layer of BEFORE [default: its namesake]
-    #[arg(long, value_name = "NAME", requires = "layer")]
-    pub after_layer: Option<String>,
-    #[command(flatten)]
-    pub folds: Folds,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-pub struct Triples {
-    #[command(flatten)]
-    pub files: Files,
-    #[command(flatten)]
-    pub examples: Examples,
-    /// Skip the null floor, which is measured for 4 classes or more
-    #[arg(long)]
-    pub no_floor: bool,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-pub struct Spectrum {
-    #[command(flatten)]
-    pub files: Files,
-    #[command(flatten)]
-    pub common: Common,
 }
 
 #[derive(Args)]
@@ -162,6 +68,22 @@ pub struct Folds {
     /// Folds of a paired test, from 2 to 16
     #[arg(long, value_name = "F", default_value_t = Settings::default().folds)]
     pub folds: usize,
+}
+
+#[derive(Args)]
+pub struct FoldFlags {
+    #[command(flatten)]
+    folds: Folds,
+    /// Random relabelings of each fold, from 0 to 9999
+    #[arg(long, value_name = "B", default_value_t = Settings::default().fold_relabelings)]
+    fold_relabelings: usize,
+}
+
+impl FoldFlags {
+    /// The default settings, with these.
+    pub fn defaults(&self) -> Settings {
+        Settings { folds: self.folds.folds, fold_relabelings: self.fold_relabelings, ..Settings::default() }
+    }
 }
 
 #[derive(Args)]

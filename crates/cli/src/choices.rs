@@ -2,7 +2,7 @@
 
 use clap::Args;
 use eulerscope_report::command_line::flag;
-use eulerscope_types::{Answer, Choice, named};
+use eulerscope_types::{Answer, Choice, Reading, named};
 use serde::de::DeserializeOwned;
 
 #[derive(Args)]
@@ -70,7 +70,25 @@ fn role(text: &str) -> Result<Choice, String> {
     Ok(Choice::Role { array: array.ok_or("name the array, as in y=labels")?, role })
 }
 
+/// What keeps the files from being analysed, line by line, with the flags that would settle it.
+pub fn missing(reading: &Reading) -> Vec<String> {
+    if !reading.questions.is_empty() {
+        let lines = reading.questions.iter().map(|question| [vec![question.text.clone()], offered(&question.answers)]);
+        return lines.flatten().flatten().collect();
+    }
+    let files = reading.files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>().join(", ");
+    if reading.layers.is_empty() {
+        vec![format!("{files}: there is no layer of activations. `eulerscope inspect` shows how each array was read.")]
+    } else if reading.classes.is_empty() {
+        let ask =
+            vec![format!("{files}: there are no labels."), "  A file with a label for each row: --labels FILE".into()];
+        [ask, offered(&reading.label_offers)].concat()
+    } else {
+        Vec::new()
+    }
+}
+
 /// One indented line for each answer, with its flag.
-pub fn offered(answers: &[Answer]) -> Vec<String> {
+fn offered(answers: &[Answer]) -> Vec<String> {
     answers.iter().map(|answer| format!("  {}: {}", answer.text, flag(&answer.choice))).collect()
 }

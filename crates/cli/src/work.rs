@@ -1,7 +1,7 @@
 //! What every analysis starts and ends with.
 
 use crate::args::{Common, ReadingFlags};
-use crate::commands::inspect;
+use crate::choices::missing;
 use crate::front::Front;
 use crate::inputs::{self, Opened};
 use crate::keeping::Keeper;
@@ -33,7 +33,7 @@ pub fn open(paths: &[PathBuf], flags: &ReadingFlags, needs_labels: bool, front: 
     let opened = inputs::open(paths, flags, needs_labels, front)?;
     let reading = opened.session.reading();
     reading.notes.iter().for_each(|note| front.warn(note));
-    let missing = inspect::missing(reading);
+    let missing = missing(reading);
     let has_layers = reading.questions.is_empty() && !reading.layers.is_empty();
     if !missing.is_empty() && (needs_labels || !has_layers) {
         bail!(missing.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
@@ -69,7 +69,7 @@ impl<'a> Work<'a> {
             unreachable!("the task is one of pairs or triples")
         };
         let mut report = report.clone();
-        for (test, evidence) in report.tests.iter_mut().zip(evidence) {
+        for (test, evidence) in report.tests.iter_mut().zip(evidence).filter(|_| examples > 0) {
             test.examples =
                 evidence.ranked().into_iter().take(examples).map(|place| evidence.example(test, place)).collect();
         }

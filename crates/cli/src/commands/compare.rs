@@ -1,12 +1,13 @@
 //! `eulerscope compare` and `eulerscope training`.
 
-use crate::args::{Common, Compare, Folds, Training};
+use crate::args::{Common, Files, Folds};
 use crate::front::Front;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use crate::text::{QUOTIENT_KEY, number};
 use crate::work::Work;
 use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
 use eulerscope_types::{
     CompareRequest, Comparison, LayerInfo, Layers, PairChange, Section, Settings, Trend, counted, mean,
 };
@@ -14,6 +15,31 @@ use std::path::PathBuf;
 
 const KEY: &str =
     "The verdict rests on the quotient. The overlap mass follows the clouds' shape too: its fall is not disentangling.";
+
+#[derive(Args)]
+pub struct Training {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    folds: Folds,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A file or a folder
+    before: PathBuf,
+    /// Another, with the same examples, or the same one again
+    after: PathBuf,
+    /// The layer of AFTER to set against the one --layer of BEFORE [default: its namesake]
+    #[arg(long, value_name = "NAME", requires = "layer")]
+    after_layer: Option<String>,
+    #[command(flatten)]
+    folds: Folds,
+    #[command(flatten)]
+    common: Common,
+}
 
 pub fn compare(arguments: &Compare, front: &dyn Front) -> Result<Outcome> {
     let work = start(&[arguments.before.clone(), arguments.after.clone()], &arguments.common, &arguments.folds, front)?;

@@ -1,20 +1,32 @@
 //! `eulerscope depth`.
 
-use crate::args;
+use crate::args::{Common, Files, FoldFlags};
 use crate::front::Front;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use crate::text::{QUOTIENT_KEY, length, number};
 use crate::work::Work;
 use anyhow::{Result, ensure};
-use eulerscope_types::{Comparison, Depth, LayerReport, Note, Section, Settings, Summary, Trend};
+use clap::Args;
+use eulerscope_types::{Comparison, Depth, LayerReport, Note, Section, Summary, Trend};
 
 const KEY: &str = "Figures are means over the pairs, or medians under Reach. `--json` has each pair.";
 
-pub fn run(arguments: &args::Depth, front: &dyn Front) -> Result<Outcome> {
-    let defaults =
-        Settings { folds: arguments.folds.folds, fold_relabelings: arguments.fold_relabelings, ..Settings::default() };
-    let mut work = Work::start(&arguments.files.files, &arguments.common, defaults, front)?;
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    /// The checkpoint whose layers to follow [default: the last]
+    #[arg(long, value_name = "NAME")]
+    checkpoint: Option<String>,
+    #[command(flatten)]
+    folds: FoldFlags,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
+    let mut work = Work::start(&arguments.files.files, &arguments.common, arguments.folds.defaults(), front)?;
     let layers = &work.session.reading().layers;
     let checkpoint = arguments.checkpoint.as_ref().or_else(|| work.session.reading().last_checkpoint());
     let is_known = checkpoint.is_none() || layers.iter().any(|layer| layer.checkpoint.as_ref() == checkpoint);

@@ -1,18 +1,27 @@
 //! `eulerscope inspect`.
 
-use crate::args::Inspect;
-use crate::choices::offered;
+use crate::args::{Files, ReadingFlags};
+use crate::choices::missing;
 use crate::front::Front;
 use crate::inputs;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use anyhow::Result;
+use clap::Args;
 use eulerscope_types::{ArrayInfo, Reading, counted, name_of};
 
 /// Classes named before the rest are only counted.
 const NAMED_CLASSES: usize = 20;
 
-pub fn run(arguments: &Inspect, front: &dyn Front) -> Result<Outcome> {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let session = inputs::open(&arguments.files.files, &arguments.reading, true, front)?.session;
     front.show(Text::of(|out| print(session.reading(), out)));
     Outcome::of(session.reading())
@@ -45,22 +54,4 @@ fn print(reading: &Reading, out: &mut Text) {
 fn row(array: &ArrayInfo) -> [String; 5] {
     let shape: Vec<String> = array.shape.iter().map(u64::to_string).collect();
     [array.name.clone(), shape.join(" × "), array.element.clone(), name_of(array.role), array.explanation.clone()]
-}
-
-/// What keeps the files from being analysed, line by line, with the flags that would settle it.
-pub fn missing(reading: &Reading) -> Vec<String> {
-    if !reading.questions.is_empty() {
-        let lines = reading.questions.iter().map(|question| [vec![question.text.clone()], offered(&question.answers)]);
-        return lines.flatten().flatten().collect();
-    }
-    let files = reading.files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>().join(", ");
-    if reading.layers.is_empty() {
-        vec![format!("{files}: there is no layer of activations. `eulerscope inspect` shows how each array was read.")]
-    } else if reading.classes.is_empty() {
-        let ask =
-            vec![format!("{files}: there are no labels."), "  A file with a label for each row: --labels FILE".into()];
-        [ask, offered(&reading.label_offers)].concat()
-    } else {
-        Vec::new()
-    }
 }

@@ -1,15 +1,32 @@
 //! `eulerscope pairs`.
 
-use crate::args::Pairs;
+use crate::args::{Common, Examples, Files};
 use crate::front::Front;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use crate::text::{QUOTIENT_KEY, VERDICT_KEY, number};
 use crate::work::Work;
 use anyhow::Result;
+use clap::Args;
 use eulerscope_types::{LayerReport, Layers, Section, Settings, SweepCell, Task, Verdict, counted};
 
-pub fn run(arguments: &Pairs, front: &dyn Front) -> Result<Outcome> {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    examples: Examples,
+    /// Add each quotient's spread over 10 other samples
+    #[arg(long)]
+    redraws: bool,
+    /// Add how the ranking of the pairs holds up over other numbers of points and dimensions
+    #[arg(long)]
+    stability: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::default(), front)?;
     let analyse = |work: &mut Work, layer: &str| {
         let request = work.request.of(layer);

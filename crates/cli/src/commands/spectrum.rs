@@ -1,17 +1,26 @@
 //! `eulerscope spectrum`.
 
-use crate::args;
+use crate::args::{Common, Files};
 use crate::front::Front;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use crate::text::{QUOTIENT_KEY, length, number};
 use crate::work::Work;
 use anyhow::Result;
+use clap::Args;
 use eulerscope_types::{Floor, Layers, Section, Settings, Spectrum};
 
 const KEY: &str = "Floor j is the region that at least j classes cover, and its onset the radius at which it appears.";
 
-pub fn run(arguments: &args::Spectrum, front: &dyn Front) -> Result<Outcome> {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples(), front)?;
     let classes = work.request.classes.as_ref().map_or(0, Vec::len);
     work.request.settings = arguments.common.settings.over(Settings::for_spectrum(classes));

@@ -1,6 +1,6 @@
 //! `eulerscope study`.
 
-use crate::args::{Folds, ReadingFlags, SettingFlags};
+use crate::args::{FoldFlags, ReadingFlags, SettingFlags};
 use crate::front::Front;
 use crate::inputs::{self, at};
 use crate::keeping::{replace, target};
@@ -12,9 +12,7 @@ use eulerscope_analysis::Input;
 use eulerscope_analysis::saved::is_saved;
 use eulerscope_analysis::study::{Measures, Member, ModelTable, Recipe, Sweep};
 use eulerscope_report::{Table, document, headline, study};
-use eulerscope_types::{
-    ColumnRole, Reading, Settings, StudyReport, StudyRequest, StudyScope, StudyState, counted, named,
-};
+use eulerscope_types::{ColumnRole, Reading, StudyReport, StudyRequest, StudyScope, StudyState, counted, named};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -48,10 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    folds: Folds,
-    /// Random relabelings of each fold, from 0 to 9999
-    #[arg(long, value_name = "B", default_value_t = Settings::default().fold_relabelings)]
-    fold_relabelings: usize,
+    folds: FoldFlags,
     #[command(flatten)]
     reading: ReadingFlags,
     #[command(flatten, next_help_heading = "The test")]
@@ -75,9 +70,7 @@ impl Arguments {
         let classes = (!self.classes.is_empty()).then(|| self.classes.iter().map(|name| name.trim().into()).collect());
         let scope =
             StudyScope { columns: self.column.clone(), layers: self.layer.clone(), classes, mixup: !self.no_mixup };
-        let defaults =
-            Settings { folds: self.folds.folds, fold_relabelings: self.fold_relabelings, ..Settings::default() };
-        let settings = self.settings.over(defaults);
+        let settings = self.settings.over(self.folds.defaults());
         settings.check().and(scope.check()).map_err(anyhow::Error::msg)?;
         Ok(StudyRequest { scope, settings })
     }

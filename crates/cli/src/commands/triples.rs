@@ -1,18 +1,32 @@
 //! `eulerscope triples`.
 
-use crate::args::Triples;
+use crate::args::{Common, Examples, Files};
 use crate::front::Front;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use crate::text::{VERDICT_KEY, number};
 use crate::work::Work;
 use anyhow::Result;
+use clap::Args;
 use eulerscope_types::{LayerReport, NullFloor, Ratios, Scan, Section, Settings, Task, counted};
 
 const KEY: &str =
     "A ratio is a triple's quotient over its strongest pair's. Data without structure scores below 1 too.";
 
-pub fn run(arguments: &Triples, front: &dyn Front) -> Result<Outcome> {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    examples: Examples,
+    /// Skip the null floor, which is measured for 4 classes or more
+    #[arg(long)]
+    no_floor: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let mut work = Work::start(&arguments.files.files, &arguments.common, Settings::for_triples(), front)?;
     let analyse =
         |work: &mut Work, layer: &str| work.family(&Task::Triples(work.request.of(layer)), arguments.examples.examples);

@@ -1,17 +1,26 @@
 //! `eulerscope verify`.
 
-use crate::args::Verify;
 use crate::front::Front;
 use crate::inputs;
 use crate::outcome::Outcome;
 use crate::output::Text;
 use anyhow::{Result, anyhow, ensure};
+use clap::Args;
 use eulerscope_analysis::Input;
 use eulerscope_analysis::saved::Desk;
 use eulerscope_report::saved;
 use eulerscope_types::{Difference, Verification};
+use std::path::PathBuf;
 
-pub fn run(arguments: &Verify, front: &dyn Front) -> Result<Outcome> {
+#[derive(Args)]
+pub struct Arguments {
+    /// A saved result
+    saved: PathBuf,
+    /// The files or folders that it was made from, to check their fingerprints and rebuild the clouds
+    sources: Vec<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let sources = inputs::all(&arguments.sources, front)?;
     ensure!(arguments.sources.is_empty() || !sources.is_empty(), "There are no files in the folders that were given.");
     let input = Input::from_path(&arguments.saved, arguments.saved.display().to_string())?;
