@@ -1,7 +1,7 @@
 //! The work behind the view in hand, and where its results go.
 
-use crate::changes::Loaded;
 use crate::family::Family;
+use crate::loaded::Loaded;
 use crate::state::App;
 use eulerscope_types::{Dataset, Event, LayerReport, LayerRequest, Note, Reply, Tab, Task};
 use leptos::prelude::*;

@@ -1,16 +1,10 @@
 //! What a drop, a removal or a choice makes of the loaded data.
 
+use crate::loaded::Loaded;
 use eulerscope_types::{Choice, Dataset, FileKey, Reading, Role, SAVED_EXTENSION, SavedInfo, SourceFile};
 
 /// A labelled file with more features than this is data in its own right.
 const MOST_METADATA_COLUMNS: usize = 8;
-
-/// A data set that opened, and what it was taken to hold.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Loaded {
-    pub dataset: Dataset,
-    pub reading: Reading,
-}
 
 #[derive(Clone, Debug)]
 pub enum Change {
@@ -59,52 +53,6 @@ impl Loaded {
         !self.dataset.choices.iter().all(comes_from_a_drop)
     }
 
-    /// Whether these are other data than `earlier`, and not the same with a file or a choice changed.
-    pub fn replaces(&self, earlier: &Self) -> bool {
-        let is_new = |file: &FileKey| !earlier.dataset.files.contains(file);
-        self.saved_file().is_some_and(is_new) || self.dataset.files.iter().all(is_new)
-    }
-
-    /// The files, without the strays that came along in a folder.
-    pub fn files_in_use(&self) -> Vec<FileKey> {
-        let is_read = |key: &&FileKey| match &self.reading.saved {
-            Some(saved) => {
-                key.name == saved.file || saved.sources.iter().any(|file| file.given.as_ref() == Some(&key.name))
-            }
-            None => self.reading.files.iter().any(|file| file.name == key.name),
-        };
-        self.dataset.files.iter().filter(is_read).cloned().collect()
-    }
-
-    /// How the data is read. The sources of a saved result are read as they were for it.
-    pub fn choices(&self) -> &[Choice] {
-        self.reading.saved.as_ref().map_or(&self.dataset.choices, |saved| &saved.choices)
-    }
-
-    /// The files of the data itself, under the names by which they are read.
-    pub fn data_files(&self) -> Vec<FileKey> {
-        let renamed = |(source, key): (&SourceFile, &FileKey)| FileKey { id: key.id, name: source.name.clone() };
-        if self.reading.saved.is_some() {
-            self.given_sources().map(renamed).collect()
-        } else {
-            self.dataset.files.clone()
-        }
-    }
-
-    pub fn saved_file(&self) -> Option<&FileKey> {
-        self.file_named(&self.reading.saved.as_ref()?.file)
-    }
-
-    fn file_named(&self, name: &str) -> Option<&FileKey> {
-        self.dataset.files.iter().find(|file| file.name == name)
-    }
-
-    /// The files that stand for the sources of the saved result, whether or not they match.
-    fn given_sources(&self) -> impl Iterator<Item = (&SourceFile, &FileKey)> {
-        let sources = self.reading.saved.iter().flat_map(|saved| &saved.sources);
-        sources.filter_map(|source| Some((source, self.file_named(source.given.as_ref()?)?)))
-    }
-
     /// The saved result, with those of its sources that are wanted, and with `more` in the place of their namesakes.
     fn saved_with(&self, is_wanted: impl Fn(&SourceFile) -> bool, more: &[FileKey]) -> Dataset {
         let sources = self.given_sources().filter(|(source, _)| is_wanted(source)).map(|(_, file)| file);
@@ -116,9 +64,8 @@ impl Loaded {
     /// Closing a saved result leaves its sources, named and read as they were for it.
     fn saved_without(&self, saved: &SavedInfo, name: &str) -> Result<Dataset, String> {
         if name == saved.file {
-            let files = self.given_sources().map(|(source, file)| FileKey { id: file.id, name: source.name.clone() });
             let choices = if saved.has_sources() { saved.choices.clone() } else { Vec::new() };
-            Ok(Dataset { files: files.collect(), choices })
+            Ok(Dataset { files: self.data_files(), choices })
         } else if self.given_sources().any(|(source, _)| source.name == name) {
             Ok(self.saved_with(|source| source.name != name, &[]))
         } else {
@@ -257,91 +204,4 @@ async fn with_saved(
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use eulerscope_types::{ArrayInfo, FileInfo, LayerInfo, Scaling};
-    use futures::executor::block_on;
-
-    /// Reads a file by its name: `x` is a layer, `y` is labels, `+` more rows, `-` few features, and `!` is damage.
-    async fn open(dataset: Dataset) -> Result<Loaded, String> {
-        let info = |file: &FileKey| FileInfo { name: file.name.clone(), format: String::new(), bytes: 0 };
-        let rows = if dataset.files.iter().any(|file| file.name.contains('+')) { 2 } else { 1 };
-        let mut reading = Reading { files: dataset.files.iter().map(info).collect(), rows, ..Reading::default() };
-        for (file, letter) in dataset.files.iter().flat_map(|file| file.name.chars().map(move |letter| (file, letter)))
-        {
-            let role = match letter {
-                'x' => Role::Layer,
-                'y' => Role::Labels,
-                '!' => return Err(file.name.clone()),
-                _ => continue,
-            };
-            if role == Role::Layer {
-                let (name, features) = (file.name.clone(), if file.name.contains('-') { 2 } else { 64 });
-                reading.layers.push(LayerInfo { array: name.clone(), name, checkpoint: None, features });
-            }
-            reading.arrays.push(ArrayInfo {
-                name: file.name.clone(),
-                file: file.name.clone(),
-                shape: Vec::new(),
-                element: String::new(),
-                role,
-                possible_roles: Vec::new(),
-                layout: None,
-                possible_layouts: Vec::new(),
-                reduction: None,
-                scaling: Scaling::None,
-                explanation: String::new(),
-            });
-        }
-        Ok(Loaded { dataset, reading })
-    }
-
-    fn drop_of(name: &str) -> Change {
-        Change::Drop(vec![FileKey { id: 0, name: name.into() }])
-    }
-
-    fn after(changes: &[Change]) -> Result<Dataset, String> {
-        block_on(apply(&Loaded::default(), changes, &open)).map(|loaded| loaded.dataset)
-    }
-
-    fn files_after(drops: &[&str]) -> Vec<String> {
-        let changes: Vec<Change> = drops.iter().copied().map(drop_of).collect();
-        after(&changes).unwrap().files.into_iter().map(|file| file.name).collect()
-    }
-
-    #[test]
-    fn a_drop_completes_the_data_in_either_order() {
-        assert_eq!(files_after(&["x", "y"]), ["x", "y"]);
-        assert_eq!(files_after(&["y", "x"]), ["y", "x"]);
-        assert_eq!(files_after(&["x1", "x2", "y"]), ["x1", "x2", "y"]);
-    }
-
-    #[test]
-    fn labels_replace_labels_and_layers_replace_complete_data() {
-        assert_eq!(files_after(&["x", "y1", "y2"]), ["x", "y2"]);
-        assert_eq!(after(&[drop_of("xy"), drop_of("y")]).unwrap().choices, [Choice::LabelsFile("y".into())]);
-        assert_eq!(files_after(&["x1", "y", "x2"]), ["x2"]);
-        assert_eq!(files_after(&["xy1", "xy2"]), ["xy2"]);
-    }
-
-    #[test]
-    fn a_complete_file_labels_waiting_layers_only_if_it_is_narrow_and_their_rows_agree() {
-        let waiting = block_on(apply(&Loaded::default(), &[drop_of("x")], &open)).unwrap();
-        let file_count = |name| block_on(apply(&waiting, &[drop_of(name)], &open)).unwrap().dataset.files.len();
-        assert_eq!(["xy-", "xy-+", "xy"].map(file_count), [2, 1, 1]);
-    }
-
-    #[test]
-    fn only_the_last_failure_is_reported() {
-        assert_eq!(after(&[drop_of("xy"), drop_of("!")]), Err("!".into()));
-        assert_eq!(files_after(&["!", "x"]), ["x"]);
-    }
-
-    #[test]
-    fn a_removed_file_takes_its_choices_along() {
-        let scale = |array: &str| Choice::Scaling { array: Some(array.into()), scaling: Scaling::Unit };
-        let choices = ["x1", "x2"].map(|array| Change::Choose(scale(array)));
-        let changes = [&[drop_of("x1"), drop_of("x2")], &choices, &[Change::Remove("x1".into())][..]].concat();
-        assert_eq!(after(&changes).unwrap().choices, [scale("x2")]);
-    }
-}
+mod tests;

@@ -1,5 +1,7 @@
 //! Hands the user a file.
 
+use crate::message_of;
+use eulerscope_types::MadeFile;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use std::time::Duration;
@@ -8,6 +10,15 @@ use web_sys::{Blob, BlobPropertyBag, Url};
 
 /// The browser may ask where to save before it reads the address.
 const ADDRESS_KEPT: Duration = Duration::from_secs(300);
+
+/// The files that an engine wrote.
+pub fn made(files: &[MadeFile], media_type: &str) -> Result<(), String> {
+    files.iter().try_for_each(|file| bytes(&file.name, media_type, &file.bytes)).map_err(not_saved)
+}
+
+pub fn not_saved(error: JsValue) -> String {
+    format!("Not saved: {}", message_of(&error))
+}
 
 pub fn bytes(name: &str, media_type: &str, bytes: &[u8]) -> Result<(), JsValue> {
     let options = BlobPropertyBag::new();

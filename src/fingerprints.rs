@@ -4,10 +4,13 @@ use crate::analysing::WRONG_REPLY;
 use crate::engine::Engine;
 use crate::link::Origin;
 use crate::state::App;
-use eulerscope_types::{Dataset, FileKey, Fingerprint, Reply, Task};
+use eulerscope_types::{Dataset, FileKey, Fingerprint, Reply, SourceFile, SourceState, Task};
 use futures::future::{FutureExt, LocalBoxFuture, Shared};
 use leptos::{prelude::*, task::spawn_local};
 use std::collections::HashMap;
+
+/// Of a SHA-256, in hexadecimal.
+const DIGITS: usize = 64;
 
 type Hashing = Shared<LocalBoxFuture<'static, Result<(), String>>>;
 
@@ -37,12 +40,22 @@ impl App {
         let needs_one = |key: &FileKey| {
             self.engine.picked(key).is_some_and(|file| matches!(file.origin, None | Some(Origin::Web { .. })))
         };
+        self.take_fingerprints_of_sources();
         let sets = untrack(|| [self.loaded.read().files_in_use(), self.models.files_in_use()]);
         let files: Vec<FileKey> = sets.into_iter().filter(|files| files.iter().any(needs_one)).flatten().collect();
         if !files.is_empty() {
             // Whoever needs them asks again, and hears of a failure then.
             spawn_local(async move { drop(self.fingerprints_of(&files).await) });
         }
+    }
+
+    /// The worker has hashed the sources of a saved result, to match them.
+    fn take_fingerprints_of_sources(self) {
+        let loaded = self.loaded.read_untracked();
+        // A damaged result may hold only the start of a fingerprint, which matches too.
+        let is_whole = |source: &SourceFile| source.state == SourceState::Matches && source.sha256.len() == DIGITS;
+        let matched = loaded.given_sources().filter(|(source, _)| is_whole(source));
+        self.hashes.known.write().extend(matched.map(|(source, key)| (key.id, source.sha256.clone())));
     }
 
     /// Joins the work on the same files, and gives up that on others.

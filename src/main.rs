@@ -6,12 +6,15 @@ mod answers;
 mod changes;
 mod download;
 mod engine;
+mod exports;
 mod family;
 mod files;
 mod fingerprints;
 mod lab;
 mod learn;
 mod link;
+mod loaded;
+mod loading;
 mod models;
 mod remedy;
 mod samples;
@@ -20,6 +23,7 @@ mod state;
 mod tasks;
 mod view;
 mod views;
+mod work;
 
 use wasm_bindgen::prelude::*;
 

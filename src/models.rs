@@ -3,10 +3,8 @@
 use crate::analysing::WRONG_REPLY;
 use crate::files::Picked;
 use crate::state::{Activity, App};
-use eulerscope_report::study;
 use eulerscope_types::{
-    Dataset, FileKey, Reading, Reply, Roster, StudyReport, StudyRequest, StudyScope, StudyState, StudyTask, Tab, Task,
-    View,
+    Dataset, FileKey, Reply, Roster, StudyReport, StudyRequest, StudyScope, StudyState, StudyTask, Tab, Task, View,
 };
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -35,26 +33,13 @@ impl App {
         self.tab.get() == Tab::Models
     }
 
-    fn study_request(self) -> StudyRequest {
+    pub(crate) fn study_request(self) -> StudyRequest {
         StudyRequest { scope: self.models.state.read().scope.clone(), settings: self.pair_settings.get() }
     }
 
     /// The answer to the request as it stands.
     pub fn study_report(self) -> Option<Arc<StudyReport>> {
         self.models.found.get().filter(|(request, _)| *request == self.study_request()).map(|(_, report)| report)
-    }
-
-    /// It names the files and folders that were dropped, the table first.
-    pub fn study_command(self) -> Option<String> {
-        let (table, mut paths) = (self.models.roster.read().table.clone()?, Vec::new());
-        for name in [table].into_iter().chain(self.models.files_in_use().into_iter().map(|key| key.name)) {
-            let top = name.split('/').next()?.to_string();
-            if !paths.contains(&top) {
-                paths.push(top);
-            }
-        }
-        let has_models = !self.models.roster.read().models.is_empty();
-        has_models.then(|| study::command(paths, &self.study_request()).text(&Reading::default(), &[]))
     }
 
     pub fn set_scope(self, scope: StudyScope) {

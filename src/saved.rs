@@ -1,8 +1,8 @@
 //! Saving, and saved results.
 
 use crate::analysing::WRONG_REPLY;
+use crate::download;
 use crate::state::App;
-use crate::{download, message_of};
 use eulerscope_types::{
     Analysis, Contents, Dataset, Entry, NOT_SAVED, Reply, SAVED_EXTENSION, SavedInfo, SavedReply, SavedTask, Settings,
     Task, Verification, View, base_name,
@@ -89,9 +89,7 @@ impl App {
             let Reply::Made(files) = self.run(dataset, Task::Saved(task)).await? else {
                 return Err(WRONG_REPLY.into());
             };
-            let saved =
-                files.iter().try_for_each(|file| download::bytes(&file.name, "application/octet-stream", &file.bytes));
-            saved.map_err(|error| format!("Not saved: {}", message_of(&error)))
+            download::made(&files, "application/octet-stream")
         };
         self.interrupt(save.inspect(|_| ended()));
     }

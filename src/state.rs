@@ -1,13 +1,14 @@
-//! Everything that the views show. Only `actions` starts work.
+//! Everything that the views show. Nothing here starts work.
 
 use crate::answers::Answers;
-use crate::changes::{Change, Loaded};
+use crate::changes::Change;
 use crate::engine::Engine;
 use crate::family::Family;
 use crate::fingerprints::Fingerprints;
 use crate::lab::Lab;
 use crate::learn::Learn;
 use crate::link::Linking;
+use crate::loaded::Loaded;
 use crate::models::Models;
 use crate::saved::Saved;
 use eulerscope_types::{

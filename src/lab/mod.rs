@@ -2,9 +2,9 @@
 
 mod work;
 
-use crate::changes::Loaded;
 use crate::engine::Engine;
 use crate::files::Picked;
+use crate::loaded::Loaded;
 use crate::state::App;
 use eulerscope_types::{Choice, LabRecord, LabState, MadeFile, Tab};
 use leptos::prelude::*;

@@ -8,8 +8,9 @@ pub use address::address_of;
 pub use format::{Embed, Extra, Link, Origin};
 pub use opening::Awaited;
 
+use crate::loaded::Loaded;
 use crate::state::App;
-use eulerscope_types::{FileKey, LabState, Tab, View};
+use eulerscope_types::{Dataset, FileKey, LabState, Tab, View};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy, Default)]
@@ -40,6 +41,14 @@ impl App {
         Some(origin.with_fingerprint(self.hashes.known.read().get(&key.id).map(String::as_str)))
     }
 
+    /// What a link to this tab names: the study's files, or else those of the `data`.
+    fn dataset_of(self, tab: Tab, data: &Loaded) -> Dataset {
+        match tab {
+            Tab::Models => Dataset { files: self.models.files_in_use(), choices: Vec::new() },
+            _ => Dataset { files: data.files_in_use(), choices: data.dataset.choices.clone() },
+        }
+    }
+
     /// Whether the view in hand waits for a link's files.
     pub fn is_awaiting(self) -> bool {
         let (tab, awaited) = (self.tab.get(), self.linking.awaited.read());
@@ -52,10 +61,7 @@ impl App {
         let Linking { embed, extras_shown, extras_due, .. } = self.linking;
         let mut link = Link { view: self.view(), embed: embed.get(), ..Link::default() };
         if link.view.needs_data() {
-            let (files, choices) = match link.view.tab {
-                Tab::Models => (self.models.files_in_use(), Vec::new()),
-                _ => self.data_of_view(|data| (data.files_in_use(), data.dataset.choices.clone())),
-            };
+            let Dataset { files, choices } = self.data_of_view(|data| self.dataset_of(link.view.tab, data));
             (link.files, link.choices) = (files.iter().filter_map(|key| self.origin(key)).collect(), choices);
             link.asked = [extras_shown.get(), extras_due.get()].concat();
             link.asked.sort();

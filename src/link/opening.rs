@@ -46,11 +46,7 @@ impl App {
             let lab = LabState { layer: now.lab.layer.clone(), ..link.view.lab };
             return go_to(View { tab: link.view.tab, learn: link.view.learn, lab, ..now });
         }
-        let loaded = self.loaded.get_untracked();
-        let (in_use, choices) = match link.view.tab {
-            Tab::Models => (untrack(|| self.models.files_in_use()), Vec::new()),
-            _ => (loaded.files_in_use(), loaded.dataset.choices),
-        };
+        let Dataset { files: in_use, choices } = untrack(|| self.dataset_of(link.view.tab, &self.loaded.read()));
         let kept = self.kept_files();
         let find = |wanted: &Origin| {
             let fits = |own: Origin| own == *wanted || own.with_fingerprint(None) == *wanted;

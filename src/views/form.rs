@@ -13,6 +13,33 @@ pub struct Typed<S> {
     pub read: fn(S, &str) -> Option<S>,
 }
 
+/// The [`Typed`] of a number in a field. An `optional` one is absent while its text is empty.
+macro_rules! number {
+    ($label:literal, optional $($field:ident).+, $hint:literal) => {
+        $crate::views::form::Typed {
+            label: $label,
+            hint: $hint,
+            show: |value| value.$($field).+.map(|number| number.to_string()).unwrap_or_default(),
+            read: |mut value, text| {
+                value.$($field).+ = if text.is_empty() { None } else { Some(text.parse().ok()?) };
+                Some(value)
+            },
+        }
+    };
+    ($label:literal, $($field:ident).+, $hint:literal) => {
+        $crate::views::form::Typed {
+            label: $label,
+            hint: $hint,
+            show: |value| value.$($field).+.to_string(),
+            read: |mut value, text| {
+                value.$($field).+ = text.parse().ok()?;
+                Some(value)
+            },
+        }
+    };
+}
+pub(crate) use number;
+
 pub struct Form<S: Send + Sync + 'static> {
     pub value: Signal<S>,
     /// Names what is wrong with a typed value.
@@ -94,6 +121,16 @@ impl<S: Clone + Send + Sync> Form<S> {
         let mut value = self.value.get_untracked();
         change(&mut value);
         self.apply.run(value);
+    }
+
+    /// The form of one of its fields.
+    pub fn part<T: Clone + Send + Sync>(
+        self,
+        check: fn(&T) -> Result<(), String>,
+        field: fn(&mut S) -> &mut T,
+    ) -> Form<T> {
+        let apply = Callback::new(move |part| self.edit(|value| *field(value) = part));
+        Form { value: Signal::derive(move || field(&mut self.value.get()).clone()), check, apply }
     }
 
     pub fn typed(self, number: Typed<S>) -> AnyView {

@@ -3,7 +3,7 @@
 use super::rule_fields;
 use crate::state::App;
 use crate::views::controls::folded;
-use crate::views::form::{self, Form};
+use crate::views::form::{self, Form, number};
 use eulerscope_report::controller::with_commas;
 use eulerscope_types::{ControllerSettings, LayerKind, Rules};
 use leptos::prelude::*;
@@ -11,25 +11,15 @@ use std::str::FromStr;
 
 type Typed = form::Typed<ControllerSettings>;
 
-fn shown(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-/// An empty field is no value, and None is a wrong one.
-fn optional<T: FromStr>(text: &str) -> Option<Option<T>> {
-    if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) }
-}
-
 fn list<T: FromStr>(text: &str) -> Option<Vec<T>> {
     text.split([',', ' ']).filter(|item| !item.is_empty()).map(|item| item.parse().ok()).collect()
 }
 
-const BUDGET: Typed = Typed {
-    label: "Budget",
-    hint: "The most parameters, as 230000 or as 1.25x. Growth past it is paid for by pruning.",
-    show: |now| shown(now.budget),
-    read: |now, text| Some(ControllerSettings { budget: optional(text)?, ..now }),
-};
+const BUDGET: Typed = number!(
+    "Budget",
+    optional budget,
+    "The most parameters, as 230000 or as 1.25x. Growth past it is paid for by pruning."
+);
 const ACCURACIES: Typed = Typed {
     label: "Accuracies",
     hint: "On validation data, as 0.96, 0.97: one for each checkpoint, and perhaps an earlier one first.",
@@ -42,36 +32,17 @@ const WIDTHS: Typed = Typed {
     show: |now| with_commas(&now.widths),
     read: |now, text| Some(ControllerSettings { widths: list(text)?, ..now }),
 };
-const POINTS: Typed = Typed {
-    label: "Points",
-    hint: "Examples, tokens or positions taken from each layer.",
-    show: |now| now.points.to_string(),
-    read: |now, text| Some(ControllerSettings { points: text.parse().ok()?, ..now }),
-};
-const RESAMPLES: Typed = Typed {
-    label: "Resamples",
-    hint: "Further draws of the points, to see how stable the result is.",
-    show: |now| now.resamples.to_string(),
-    read: |now, text| Some(ControllerSettings { resamples: text.parse().ok()?, ..now }),
-};
-const SEED: Typed = Typed {
-    label: "Seed",
-    hint: "Fixes which points are drawn.",
-    show: |now| now.seed.to_string(),
-    read: |now, text| Some(ControllerSettings { seed: text.parse().ok()?, ..now }),
-};
-const PARAMETERS: Typed = Typed {
-    label: "Parameters",
-    hint: "The network's true size. Leave empty for the estimate.",
-    show: |now| shown(now.parameters),
-    read: |now, text| Some(ControllerSettings { parameters: optional(text)?, ..now }),
-};
-const CHANCE: Typed = Typed {
-    label: "Chance",
-    hint: "The accuracy of guessing. Leave empty for one over the number of classes, or 0 without labels.",
-    show: |now| shown(now.chance),
-    read: |now, text| Some(ControllerSettings { chance: optional(text)?, ..now }),
-};
+const POINTS: Typed = number!("Points", points, "Examples, tokens or positions taken from each layer.");
+const RESAMPLES: Typed =
+    number!("Resamples", resamples, "Further draws of the points, to see how stable the result is.");
+const SEED: Typed = number!("Seed", seed, "Fixes which points are drawn.");
+const PARAMETERS: Typed =
+    number!("Parameters", optional parameters, "The network's true size. Leave empty for the estimate.");
+const CHANCE: Typed = number!(
+    "Chance",
+    optional chance,
+    "The accuracy of guessing. Leave empty for one over the number of classes, or 0 without labels."
+);
 
 const KINDS: [(Option<LayerKind>, &str); 4] = [
     (None, "by their axes"),
@@ -89,11 +60,7 @@ pub fn ControllerSettingsForm(app: App) -> impl IntoView {
     });
     let value = Signal::derive(move || app.controller.read().settings.clone());
     let form = Form { value, check: ControllerSettings::check, apply };
-    let rules = Form {
-        value: Signal::derive(move || value.read().rules),
-        check: Rules::check,
-        apply: Callback::new(move |rules| apply.run(ControllerSettings { rules, ..value.get_untracked() })),
-    };
+    let rules = form.part(Rules::check, |now| &mut now.rules);
     let kind = form.listed("Kind of layers", "Sets what a unit costs.", &KINDS, |now| &mut now.kind);
     let typed = |settings: Vec<Typed>| settings.into_iter().map(|setting| form.typed(setting)).collect_view();
     view! {

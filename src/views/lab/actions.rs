@@ -1,9 +1,9 @@
 //! The buttons that start, pause and pass on the lab's runs.
 
+use crate::download;
 use crate::lab::{Course, Phase};
 use crate::state::App;
 use crate::views::controls::{options, select};
-use crate::{download, message_of};
 use eulerscope_report::lab::twin;
 use eulerscope_types::{MadeFile, Tab, spoken_duration};
 use leptos::prelude::*;
@@ -72,10 +72,7 @@ pub fn sequels(app: App) -> AnyView {
             </button>
         }
     };
-    let save = |files: Vec<MadeFile>| {
-        let saved = files.iter().try_for_each(|file| download::bytes(&file.name, "application/zip", &file.bytes));
-        saved.map_err(|error| format!("Not saved: {}", message_of(&error)))
-    };
+    let save = |files: Vec<MadeFile>| download::made(&files, "application/zip");
     let unpenalised = Memo::new(move |_| {
         let results = lab.results.read();
         let report =

@@ -3,28 +3,13 @@
 use crate::state::App;
 use crate::views::controller::rule_fields;
 use crate::views::controls::{folded, layer_names, select};
-use crate::views::form::{Form, Typed};
+use crate::views::form::{Form, Typed, number};
 use eulerscope_types::{LabData, LabSettings, LabState, Rules};
 use leptos::prelude::*;
 
 const DATA: [(LabData, &str); 2] = [(LabData::Mnist, "MNIST"), (LabData::Loaded, "the loaded table")];
 /// Few enough to be memorized within the usual steps.
 const MEMORIZED_ROWS: Option<usize> = Some(2_000);
-
-/// A field for a number in `LabState`.
-macro_rules! number {
-    ($label:literal, $($field:ident).+, $hint:literal) => {
-        Typed {
-            label: $label,
-            hint: $hint,
-            show: |state: &LabState| state.$($field).+.to_string(),
-            read: |mut state, text| {
-                state.$($field).+ = text.parse().ok()?;
-                Some(state)
-            },
-        }
-    };
-}
 
 const NETWORK: [Typed<LabState>; 4] = [
     number!("Depth", settings.depth, "Hidden layers at the start."),
@@ -44,15 +29,7 @@ const REGULARIZERS: [Typed<LabState>; 3] = [
 const OPTIMIZER: [Typed<LabState>; 4] = [
     number!("Batch", settings.batch, "Rows in a step."),
     number!("Learning rate", settings.learning_rate, "Adam's step size."),
-    Typed {
-        label: "Training rows",
-        hint: "Empty for all.",
-        show: |state| state.settings.training_rows.map(|rows| rows.to_string()).unwrap_or_default(),
-        read: |mut state, text| {
-            state.settings.training_rows = if text.is_empty() { None } else { Some(text.parse().ok()?) };
-            Some(state)
-        },
-    },
+    number!("Training rows", optional settings.training_rows, "Empty for all."),
     Typed {
         label: "Checkpoints",
         hint: "Steps to keep beside the last, such as 0, 100. Empty for 0, a sixteenth and a quarter of the run.",
@@ -92,11 +69,7 @@ pub fn LabRail(app: App) -> impl IntoView {
         change(&mut new);
         app.set_lab(new);
     };
-    let rules = Form {
-        value: Signal::derive(move || state.read().settings.rules),
-        check: Rules::check,
-        apply: Callback::new(move |rules| edit(&|state| state.settings.rules = rules)),
-    };
+    let rules = form.part(Rules::check, |state| &mut state.settings.rules);
     let uses_table = Memo::new(move |_| state.read().uses_loaded_data() && app.has_table());
     let layer = move || {
         let layers = Some(layer_names(app)).filter(|layers| layers.len() > 1 && uses_table.get())?;

@@ -2,7 +2,7 @@
 
 use super::stage::Stage;
 use crate::views::controls::{options, select};
-use crate::views::form::Typed;
+use crate::views::form::number;
 use eulerscope_types::{Generator, LESSON_RADII, LearnState, TOY_GAPS, TOY_POINTS, TOY_SCALES, TOY_SPREADS};
 use leptos::prelude::*;
 use std::ops::RangeInclusive;
@@ -68,12 +68,7 @@ impl Stage {
 
     /// The seed, and the way back to where the lesson began.
     pub fn starting_over(self) -> AnyView {
-        let seed = self.form.typed(Typed {
-            label: "Seed",
-            hint: "",
-            show: |state| state.seed.to_string(),
-            read: |state, text| Some(LearnState { seed: text.parse().ok()?, ..state }),
-        });
+        let seed = self.form.typed(number!("Seed", seed, ""));
         let redraw = move |_| self.edit(|state| state.seed = state.seed.wrapping_add(1));
         let reset = move |_| self.edit(|state| *state = LearnState { lesson: state.lesson, ..LearnState::default() });
         view! {

@@ -1,54 +1,20 @@
 //! The settings. Each acts at once.
 
 use crate::state::App;
-use crate::views::form::{self, Form};
+use crate::views::form::{self, Form, number};
 use eulerscope_types::{Adjustment, Projection, Sample, Settings, Tab};
 use leptos::prelude::*;
 
 type Typed = form::Typed<Settings>;
 
-const POINTS: Typed = Typed {
-    label: "Points per class, m",
-    hint: "Rows that a test takes from each class.",
-    show: |settings| settings.points.to_string(),
-    read: |settings, text| Some(Settings { points: text.parse().ok()?, ..settings }),
-};
-const DIMS: Typed = Typed {
-    label: "Dimensions, d₀",
-    hint: "Principal axes that the projection keeps.",
-    show: |settings| settings.dims.to_string(),
-    read: |settings, text| Some(Settings { dims: text.parse().ok()?, ..settings }),
-};
-const RELABELINGS: Typed = Typed {
-    label: "Relabelings, B",
-    hint: "Label shuffles; p is at least 1/(B+1).",
-    show: |settings| settings.relabelings.to_string(),
-    read: |settings, text| Some(Settings { relabelings: text.parse().ok()?, ..settings }),
-};
-const FOLDS: Typed = Typed {
-    label: "Folds, F",
-    hint: "Disjoint samples on which a change is tested; p is at least 2/2^F.",
-    show: |settings| settings.folds.to_string(),
-    read: |settings, text| Some(Settings { folds: text.parse().ok()?, ..settings }),
-};
-const FOLD_RELABELINGS: Typed = Typed {
-    label: "Relabelings of a fold",
-    hint: "Label shuffles behind each fold's quotient.",
-    show: |settings| settings.fold_relabelings.to_string(),
-    read: |settings, text| Some(Settings { fold_relabelings: text.parse().ok()?, ..settings }),
-};
-const SEED: Typed = Typed {
-    label: "Seed",
-    hint: "Fixes the sample and the shuffles.",
-    show: |settings| settings.seed.to_string(),
-    read: |settings, text| Some(Settings { seed: text.parse().ok()?, ..settings }),
-};
-const FDR: Typed = Typed {
-    label: "False discovery rate, q",
-    hint: "Bounds the expected share of false certificates.",
-    show: |settings| settings.fdr.to_string(),
-    read: |settings, text| Some(Settings { fdr: text.parse().ok()?, ..settings }),
-};
+const POINTS: Typed = number!("Points per class, m", points, "Rows that a test takes from each class.");
+const DIMS: Typed = number!("Dimensions, d₀", dims, "Principal axes that the projection keeps.");
+const RELABELINGS: Typed = number!("Relabelings, B", relabelings, "Label shuffles; p is at least 1/(B+1).");
+const FOLDS: Typed = number!("Folds, F", folds, "Disjoint samples on which a change is tested; p is at least 2/2^F.");
+const FOLD_RELABELINGS: Typed =
+    number!("Relabelings of a fold", fold_relabelings, "Label shuffles behind each fold's quotient.");
+const SEED: Typed = number!("Seed", seed, "Fixes the sample and the shuffles.");
+const FDR: Typed = number!("False discovery rate, q", fdr, "Bounds the expected share of false certificates.");
 const R_MAX: Typed = Typed {
     label: "Largest radius",
     hint: "Leave empty for half of each pair's median distance.",
