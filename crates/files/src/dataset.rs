@@ -1,11 +1,10 @@
 //! A set of files, understood as layers of labelled rows.
 
-use crate::array::split_rows;
 use crate::error::Error;
 use crate::formats::capture::Captured;
 use crate::meaning;
 use crate::progress::{Pace, Progress};
-use crate::reduce::Part;
+use crate::reduce::{Part, in_parts};
 use crate::source::Input;
 use eulerscope_types::{Choice, Reading, Scaling};
 use std::sync::Arc;
@@ -79,10 +78,8 @@ impl Dataset {
     ) -> Result<(), Error> {
         assert!(rows.is_sorted_by(|one, next| one < next), "the rows must ascend");
         assert!(rows.last().is_none_or(|&last| last < self.reading.rows), "the rows must exist");
-        let parts = &self.layers[layer].parts;
-        let lengths = parts.iter().map(|part| part.array.rows());
-        split_rows(rows, lengths, &mut Progress::new(pace), |part, first, rows, progress| {
-            parts[part].read(rows, progress, &mut |row, features| visit(first + row, features))
+        in_parts(&self.layers[layer].parts, rows, pace, |part, first, rows, progress| {
+            part.read(rows, progress, &mut |row, features| visit(first + row, features))
         })
     }
 }

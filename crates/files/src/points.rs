@@ -1,11 +1,10 @@
 //! A layer with each token or position as a point of its own, whatever reduction was chosen. Padding is no point.
 
-use crate::array::split_rows;
 use crate::dataset::Dataset;
 use crate::error::Error;
 use crate::formats::capture::Captured;
 use crate::progress::{Pace, Progress};
-use crate::reduce::{Part, Pooling};
+use crate::reduce::{Part, Pooling, in_parts};
 use eulerscope_types::{Layout, Reduction, Role};
 use std::borrow::Cow;
 
@@ -76,18 +75,6 @@ impl Dataset {
         };
         parts.iter().map(by_pixel).collect()
     }
-}
-
-fn in_parts(
-    parts: &[Part],
-    rows: &[usize],
-    pace: Pace,
-    mut read: impl FnMut(&Part, usize, &[usize], &mut Progress) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let lengths = parts.iter().map(|part| part.array.rows());
-    split_rows(rows, lengths, &mut Progress::new(pace), |part, first, rows, progress| {
-        read(&parts[part], first, rows, progress)
-    })
 }
 
 impl LayerPoints<'_> {

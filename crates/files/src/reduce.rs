@@ -1,8 +1,8 @@
 //! One point for each example, from its tokens or positions.
 
-use crate::array::{Array, Visit};
+use crate::array::{Array, Visit, split_rows};
 use crate::error::{Error, Fault};
-use crate::progress::Progress;
+use crate::progress::{Pace, Progress};
 use eulerscope_types::Reduction;
 
 /// An array of examples, and how they become points.
@@ -21,6 +21,19 @@ pub struct Pooling {
     pub channels: usize,
     pub channels_first: bool,
     pub reduction: Reduction,
+}
+
+/// Hands ascending rows to the parts that hold them: a part, its first row, and its own rows.
+pub fn in_parts(
+    parts: &[Part],
+    rows: &[usize],
+    pace: Pace,
+    mut read: impl FnMut(&Part, usize, &[usize], &mut Progress) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let lengths = parts.iter().map(|part| part.array.rows());
+    split_rows(rows, lengths, &mut Progress::new(pace), |part, first, rows, progress| {
+        read(&parts[part], first, rows, progress)
+    })
 }
 
 impl Part {
