@@ -2,8 +2,8 @@
 
 use crate::state::{Activity, App};
 use crate::{download, message_of};
-use eulerscope_report::command_line::{Line, of_task};
-use eulerscope_report::{document, export::file_name, lab, study};
+use eulerscope_report::command_line::{Line, of_lab, of_study, of_task};
+use eulerscope_report::{document, export::file_name};
 use eulerscope_types::{Reading, Tab, Task};
 use leptos::prelude::*;
 
@@ -53,7 +53,7 @@ impl App {
             }
         }
         let has_models = !self.models.roster.read().models.is_empty();
-        has_models.then(|| study::command(paths, &self.study_request()).text(&Reading::default(), &[]))
+        has_models.then(|| of_study(paths, &self.study_request()).text(&Reading::default(), &[]))
     }
 
     /// The view's own task, then those of its parts that the user asked for.
@@ -81,7 +81,7 @@ impl App {
 
     fn lines(self) -> Vec<Line> {
         if self.tab.get() == Tab::Lab {
-            return vec![lab::command(&self.lab.state.read())];
+            return vec![of_lab(&self.lab.state.read())];
         }
         self.reading(|reading| self.tasks_shown().iter().flat_map(|task| of_task(task, reading)).collect())
     }

@@ -1,11 +1,13 @@
 //! The command line that gives the same numbers, for a POSIX shell.
 
+mod capacity;
 mod choices;
 mod tasks;
 mod words;
 
+pub use capacity::of_lab;
 pub use choices::flag;
-pub use tasks::of_task;
+pub use tasks::{of_study, of_task};
 
 use eulerscope_types::{Choice, Reading, Settings, name_of};
 use std::fmt::Display;
@@ -29,17 +31,17 @@ enum Input {
 
 impl Line {
     /// For a subcommand that reads no files.
-    pub fn new(subcommand: &'static str) -> Self {
+    fn new(subcommand: &'static str) -> Self {
         Self { subcommand, input: Input::None, classes: Vec::new(), flags: Vec::new() }
     }
 
     /// For one that takes the files, and the choices on how to read them.
-    pub fn on_files(subcommand: &'static str) -> Self {
+    fn on_files(subcommand: &'static str) -> Self {
         Self { input: Input::AllFiles, ..Self::new(subcommand) }
     }
 
     /// For one that takes these files or folders.
-    pub fn on_paths(subcommand: &'static str, paths: Vec<String>) -> Self {
+    fn on_paths(subcommand: &'static str, paths: Vec<String>) -> Self {
         Self { input: Input::Paths(paths), ..Self::new(subcommand) }
     }
 
@@ -48,26 +50,26 @@ impl Line {
         self
     }
 
-    pub fn option(self, name: &str, value: impl Display) -> Self {
+    fn option(self, name: &str, value: impl Display) -> Self {
         self.options(name, [value])
     }
 
     /// Leaves out a value that is the default.
-    pub fn changed<T: Display + PartialEq>(self, name: &str, value: T, default: T) -> Self {
+    fn changed<T: Display + PartialEq>(self, name: &str, value: T, default: T) -> Self {
         self.options(name, (value != default).then_some(value))
     }
 
-    pub fn switch(mut self, name: &str, is_on: bool) -> Self {
+    fn switch(mut self, name: &str, is_on: bool) -> Self {
         self.flags.extend(is_on.then(|| format!("--{name}")));
         self
     }
 
-    pub fn classes(self, classes: &Option<Vec<String>>) -> Self {
+    fn classes(self, classes: &Option<Vec<String>>) -> Self {
         Self { classes: classes.clone().unwrap_or_default(), ..self }
     }
 
     /// All but those of folds.
-    pub fn settings(self, settings: &Settings, defaults: &Settings) -> Self {
+    fn settings(self, settings: &Settings, defaults: &Settings) -> Self {
         self.changed("points", settings.points, defaults.points)
             .changed("dims", settings.dims, defaults.dims)
             .changed("relabelings", settings.relabelings, defaults.relabelings)
@@ -79,6 +81,13 @@ impl Line {
             .options("r-max", settings.r_max.map(|r_max| format!("{r_max:?}")))
             .switch("shuffle-labels", settings.shuffle_labels)
             .switch("density-offset", settings.density_offset)
+    }
+
+    /// All, for a subcommand that has both certificates and folds.
+    fn with_folds(self, settings: &Settings) -> Self {
+        let defaults = Settings::default();
+        let line = self.settings(settings, &defaults).changed("folds", settings.folds, defaults.folds);
+        line.changed("fold-relabelings", settings.fold_relabelings, defaults.fold_relabelings)
     }
 
     /// To be run in the folder from which the files were taken.
@@ -101,7 +110,8 @@ impl Line {
 
     /// The command splits a value at its commas and trims the parts, unless it is the whole name of a class.
     fn class_flags(&self, reading: &Reading) -> Vec<String> {
-        let can_join = reading.classes.iter().all(|class| !class.name.contains(',') && class.name.trim() == class.name);
+        let mut names = reading.classes.iter().map(|class| &class.name).chain(&self.classes);
+        let can_join = names.all(|name| !name.contains(',') && name.trim() == name);
         let together = if can_join { self.classes.len().max(1) } else { 1 };
         self.classes.chunks(together).map(|classes| words::option("classes", &classes.join(","))).collect()
     }

@@ -1,6 +1,6 @@
 //! The numbers behind a profile and a scatter, as tables.
 
-use crate::profile_rows;
+use crate::figures::profile_rows;
 use crate::table::{Cell, Row, Table};
 use eulerscope_types::{Evidence, Scatter, Test};
 use std::iter::repeat_n;

@@ -38,8 +38,8 @@ pub mod triples;
 pub use draw::Look;
 pub use facts::{Fact, FactTable, fact_tables};
 pub use figure::{Figure, Readout};
-pub use figures::{MARKED_EXAMPLES, clouds_figure, layer_figure, null_figure, profile_figure, profile_rows};
-pub use numbers::{count_or_rate, file_size, fixed, grouped, p_value, significant};
+pub use figures::{MARKED_EXAMPLES, null_figure, profile_figure};
+pub use numbers::{file_size, fixed, grouped, p_value, significant, with_commas};
 pub use palette::{Theme, quotient_colours};
 pub use sentences::{
     COARSE_GRID, LAYER_REFUSED, caveats, finding, headline, is_short, layer_caveats, set_name, shortened,

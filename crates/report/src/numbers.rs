@@ -8,6 +8,11 @@ pub fn fixed(value: Option<f64>, decimals: usize) -> String {
     value.map_or(ABSENT.into(), |value| format!("{value:.decimals$}"))
 }
 
+/// A list, as a flag or a field takes it.
+pub fn with_commas(values: &[impl ToString]) -> String {
+    values.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+}
+
 /// A change, with its sign.
 pub(crate) fn signed(value: Option<f64>, decimals: usize) -> String {
     value.map_or(ABSENT.into(), |value| format!("{value:+.decimals$}").replace('-', "−"))

@@ -1,6 +1,6 @@
 //! The sections of a saved result, and what a verification found, in words.
 
-use crate::{controller::with_commas, grouped};
+use crate::{grouped, with_commas};
 use eulerscope_types::{
     Basis, Checked, ControllerSettings, Entry, LAB_TITLE, LabRecord, LabSettings, SavedInfo, Settings, SourceFile,
     SourceState, Task, Verification, counted, name_of,

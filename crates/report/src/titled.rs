@@ -1,10 +1,11 @@
 //! The figures of the analyses with their titles and captions, for both the screen and the report.
 
 use crate::depth::Depth;
+use crate::figures::{clouds_figure, layer_figure, null_figure, profile_figure};
 use crate::series::Series;
 use crate::step::Step;
 use crate::training::Training;
-use crate::{Figure, clouds_figure, layer_figure, null_figure, null_floor, profile_figure, spectrum, triples};
+use crate::{Figure, null_floor, spectrum, triples};
 use eulerscope_types::{Evidence, LayerReport, NullFloor, Scatter, Spectrum, Test};
 
 #[derive(Clone, Debug, PartialEq)]

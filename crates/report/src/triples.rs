@@ -5,8 +5,7 @@ use crate::numbers::{ABSENT, fixed, grouped};
 use crate::palette::Ink;
 use crate::sentences::{set_name, verdict_symbol};
 use crate::table::{Cell, Row, Table};
-pub use eulerscope_types::by_ratio;
-use eulerscope_types::{NullFloor, Ratios, Test, counted};
+use eulerscope_types::{NullFloor, Ratios, Test, by_ratio, counted};
 use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

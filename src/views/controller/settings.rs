@@ -4,7 +4,7 @@ use super::rule_fields;
 use crate::state::App;
 use crate::views::controls::folded;
 use crate::views::form::{self, Form, number};
-use eulerscope_report::controller::with_commas;
+use eulerscope_report::with_commas;
 use eulerscope_types::{ControllerSettings, LayerKind, Rules};
 use leptos::prelude::*;
 use std::str::FromStr;

@@ -11,7 +11,7 @@ use clap::Args;
 use eulerscope_analysis::Input;
 use eulerscope_analysis::saved::is_saved;
 use eulerscope_analysis::study::{Measures, Member, ModelTable, Recipe, Sweep};
-use eulerscope_report::{Table, document, headline, study};
+use eulerscope_report::{Table, command_line, document, headline, study};
 use eulerscope_types::{ColumnRole, Reading, StudyReport, StudyRequest, StudyScope, StudyState, counted, named};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -168,7 +168,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     front.show(Text::of(|out| text(&report, out)));
     let written = arguments.report.iter().try_for_each(|path| {
         let paths = arguments.files.iter().map(|path| path.display().to_string()).collect();
-        let line = study::command(paths, &request)
+        let line = command_line::of_study(paths, &request)
             .options("labels", arguments.reading.labels.iter().map(|path| path.display()));
         let html = document::study_html(&report, &StudyState::default(), line.text(&Reading::default(), &choices));
         replace(path, html.map_err(anyhow::Error::msg)?.as_bytes())

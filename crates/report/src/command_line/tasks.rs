@@ -1,7 +1,10 @@
 //! The lines for each kind of task.
 
 use super::Line;
-use eulerscope_types::{CompareRequest, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, Task};
+use super::capacity::of_controller;
+use eulerscope_types::{
+    ColumnRole, CompareRequest, LayerInfo, LayerRequest, Reading, SeriesRequest, Settings, StudyRequest, Task, name_of,
+};
 
 /// One line, or one for each step of a free comparison. None where the command has no such task.
 pub fn of_task(task: &Task, reading: &Reading) -> Vec<Line> {
@@ -21,9 +24,20 @@ pub fn of_task(task: &Task, reading: &Reading) -> Vec<Line> {
         }
         Task::Depth(request) => depth(request, reading),
         Task::Compare(request) => return compare(request, reading),
-        Task::Controller(request) => crate::controller::command(request, reading),
+        Task::Controller(request) => of_controller(request, reading),
         _ => return Vec::new(),
     }]
+}
+
+/// `paths` are the table and the models' files, or their folders.
+pub fn of_study(paths: Vec<String>, StudyRequest { scope, settings }: &StudyRequest) -> Line {
+    let role = |(column, role): &(String, ColumnRole)| format!("{column}={}", name_of(role));
+    Line::on_paths("study", paths)
+        .options("column", scope.columns.iter().map(role))
+        .options("layer", &scope.layers)
+        .classes(&scope.classes)
+        .switch("no-mixup", !scope.mixup)
+        .with_folds(settings)
 }
 
 fn of_layer(subcommand: &'static str, request: &LayerRequest, defaults: Settings) -> Line {
@@ -36,21 +50,15 @@ fn are_all<'a>(names: &[String], layers: impl Iterator<Item = &'a LayerInfo>) ->
 }
 
 fn depth(SeriesRequest { layers, classes, settings }: &SeriesRequest, reading: &Reading) -> Line {
-    let (line, defaults) = (Line::on_files("depth"), Settings::default());
+    let line = Line::on_files("depth");
     let first = reading.layers.iter().find(|layer| Some(&layer.name) == layers.first());
     let checkpoint = first.and_then(|layer| layer.checkpoint.as_ref());
-    let followed = |layer: &&LayerInfo| {
-        checkpoint.is_none() || layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint
-    };
+    let followed = |layer: &&LayerInfo| checkpoint.is_none() || layer.belongs_to(checkpoint);
     let line = match are_all(layers, reading.layers.iter().filter(followed)) {
         true => line.options("checkpoint", checkpoint),
         false => line.options("layer", layers),
     };
-    line.classes(classes).settings(settings, &defaults).changed("folds", settings.folds, defaults.folds).changed(
-        "fold-relabelings",
-        settings.fold_relabelings,
-        defaults.fold_relabelings,
-    )
+    line.classes(classes).with_folds(settings)
 }
 
 fn compare(CompareRequest { steps, classes, settings }: &CompareRequest, reading: &Reading) -> Vec<Line> {

@@ -1,11 +1,8 @@
-//! The controller in a report, and on the command line.
+//! The controller in a report.
 
 use super::{checkpoint_name, tables, titled, words};
-use crate::command_line::Line;
 use crate::document::{Block, Chapter};
-use eulerscope_types::{
-    Advice, ControllerReport, ControllerRequest, ControllerSettings, Reading, Rules, THRESHOLDS, counted, name_of,
-};
+use eulerscope_types::{Advice, ControllerReport, ControllerRequest, ControllerSettings, Rules, THRESHOLDS, counted};
 
 /// The course of training, and the last checkpoint in full.
 pub fn chapter(request: &ControllerRequest, report: &ControllerReport) -> Chapter {
@@ -54,36 +51,4 @@ fn method(settings: &ControllerSettings) -> String {
          heuristic.",
         counted(resamples, "resample"),
     )
-}
-
-pub fn command(request: &ControllerRequest, reading: &Reading) -> Line {
-    let (settings, usual) = (&request.settings, ControllerSettings::default());
-    let is_all = request.layers.iter().eq(reading.layers.iter().map(|layer| &layer.name));
-    rule_flags(
-        Line::on_files("controller").options("layer", request.layers.iter().filter(|_| !is_all)),
-        &settings.rules,
-    )
-    .changed("points", settings.points, usual.points)
-    .changed("seed", settings.seed, usual.seed)
-    .changed("resamples", settings.resamples, usual.resamples)
-    .options("kind", settings.kind.map(name_of))
-    .changed("widths", with_commas(&settings.widths), String::new())
-    .options("parameters", settings.parameters)
-    .options("budget", settings.budget)
-    .changed("accuracies", with_commas(&settings.accuracies), String::new())
-    .options("chance", settings.chance)
-}
-
-pub fn rule_flags(line: Line, rules: &Rules) -> Line {
-    let usual = Rules::default();
-    line.changed("neighbours", rules.neighbours, usual.neighbours)
-        .changed("component-weight", rules.component_weight, usual.component_weight)
-        .changed("loop-weight", rules.loop_weight, usual.loop_weight)
-        .changed("target", rules.target_share, usual.target_share)
-        .changed("growth", name_of(rules.growth), name_of(usual.growth))
-}
-
-/// A list, as a flag or a field takes it.
-pub fn with_commas(values: &[impl ToString]) -> String {
-    values.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
 }

@@ -6,8 +6,8 @@ mod tables;
 mod titled;
 mod words;
 
-pub use chapter::{chapter, command, rule_flags, with_commas};
-pub use figures::{complexity_figure, drops_figure, sweep_figure};
+pub use chapter::chapter;
+pub use figures::{complexity_figure, drops_figure};
 pub use tables::{layer_table, plan_table, resample_table, sweep_table, trajectory_table};
 pub use titled::{measured_figures, stability, sweeps, trajectory};
 pub use words::{

@@ -95,7 +95,7 @@ pub fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
             // A run on a table that is no part of this analysis has no files to name.
             let is_here = |name: &String| reading.layers.iter().any(|layer| layer.name == *name);
             let named = shown.filter(|report| !report.state.uses_loaded_data() || is_here(&report.examples.name));
-            named.map(|report| lab::command(&report.state)).collect()
+            named.map(|report| command_line::of_lab(&report.state)).collect()
         }
         _ => task.iter().flat_map(|task| command_line::of_task(task, reading)).collect(),
     };

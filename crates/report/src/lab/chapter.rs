@@ -1,7 +1,6 @@
-//! The lab in a report, and its command line.
+//! The lab in a report.
 
 use super::{Account, CREDIT, account, examples, history, title};
-use crate::command_line::Line;
 use crate::document::{Block, Chapter};
 use eulerscope_types::{LAB_POINTS, LAB_RELABELINGS, LabData, LabRecord, LabReport, LabSettings, LabState, name_of};
 
@@ -64,39 +63,4 @@ fn method(report: &LabReport) -> String {
         (*data == LabData::Mnist, CREDIT.into()),
     ];
     Vec::from_iter(sentences.into_iter().filter(|sentence| sentence.0).map(|sentence| sentence.1)).join(" ")
-}
-
-pub fn command(state: &LabState) -> Line {
-    let (settings, usual) = (&state.settings, LabSettings::default());
-    let line = match state.data {
-        LabData::Mnist => Line::new("lab"),
-        LabData::Loaded => Line::on_files("lab").options("layer", &state.layer),
-    };
-    // The last step is always kept, and stands for an empty list.
-    let listed = |steps: &Vec<usize>| match steps[..] {
-        [] => settings.steps.to_string(),
-        _ => Vec::from_iter(steps.iter().map(usize::to_string)).join(","),
-    };
-    let line = line
-        .switch("compare", state.compare)
-        .options("seeds", state.compare.then_some(state.seeds))
-        .switch("plain", !settings.controller && !state.compare)
-        .changed("seed", settings.seed, usual.seed)
-        .changed("depth", settings.depth, usual.depth)
-        .changed("width", settings.width, usual.width)
-        .changed("steps", settings.steps, usual.steps)
-        .changed("batch", settings.batch, usual.batch)
-        .changed("learning-rate", settings.learning_rate, usual.learning_rate)
-        .changed("weight-decay", settings.weight_decay, usual.weight_decay)
-        .changed("shift", settings.shift, usual.shift)
-        .switch("random-labels", settings.random_labels)
-        .options("training-rows", settings.training_rows)
-        .changed("penalty", settings.penalty, usual.penalty)
-        .switch("penalty-through-scale", settings.penalty_through_scale)
-        .changed("budget", settings.budget, usual.budget)
-        .changed("check-every", settings.check_every, usual.check_every)
-        .changed("intervene-every", settings.intervene_every, usual.intervene_every)
-        .changed("intervene-until", settings.intervene_until, usual.intervene_until)
-        .options("checkpoints", settings.checkpoints.as_ref().filter(|_| !state.compare).map(listed));
-    crate::controller::rule_flags(line, &settings.rules)
 }

@@ -5,7 +5,7 @@ mod comparison;
 mod course;
 mod run;
 
-pub use chapter::{chapter, command};
+pub use chapter::chapter;
 pub(crate) use course::close_axis;
 pub use run::{history, twin};
 

@@ -1,7 +1,8 @@
 //! A single run in words and tables.
 
 use super::course::{figures, widths};
-use super::{Account, OUTCOME, SCORES_KEY, accuracy, command, layer_names, topology_share};
+use super::{Account, OUTCOME, SCORES_KEY, accuracy, layer_names, topology_share};
+use crate::command_line::of_lab;
 use crate::controller::{HEURISTIC, decision_sentence, reason_sentence};
 use crate::numbers::{fixed, grouped};
 use crate::table::{Cell, Row, Table};
@@ -143,7 +144,7 @@ pub fn history(reports: &[LabReport]) -> Option<Table> {
     let row = |report: &LabReport| {
         let (scores, LabState { settings, .. }) = (scores(report)?, &report.state);
         let settings = LabSettings { checkpoints: None, ..settings.clone() };
-        let line = command(&LabState { settings, ..LabState::default() }).text(&Default::default(), &[]);
+        let line = of_lab(&LabState { settings, ..LabState::default() }).text(&Default::default(), &[]);
         let cells = [
             accuracy_cell(Some(scores.test_accuracy)),
             Cell::quotient(scores.quotient),

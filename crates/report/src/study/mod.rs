@@ -8,10 +8,8 @@ pub use figures::{effect_figures, pairs_figure, prediction_figure};
 pub use tables::{contrast_table, fit_table, match_table, model_table, pair_table, score_table};
 pub use words::{CAVEATS, METHOD, contrast_finding, extent, finding, limits, prediction_finding, unmatched};
 
-use crate::command_line::Line;
 use eulerscope_types::{
-    ColumnRole, FactorContrast, FeatureFamily, Fit, LayerEffect, ScorePrediction, Settings, StudyReport, StudyRequest,
-    StudyState, Trend, name_of,
+    FactorContrast, FeatureFamily, Fit, LayerEffect, ScorePrediction, StudyReport, StudyState, Trend,
 };
 
 /// A contrast in one layer.
@@ -55,18 +53,4 @@ pub fn chosen_fit<'a>(prediction: &'a ScorePrediction, state: &StudyState) -> Op
 
 fn baseline(prediction: &ScorePrediction) -> Option<&Fit> {
     prediction.fits.iter().find(|fit| fit.family == FeatureFamily::Baselines)
-}
-
-/// `paths` are the table and the models' files, or their folders.
-pub fn command(paths: Vec<String>, StudyRequest { scope, settings }: &StudyRequest) -> Line {
-    let role = |(column, role): &(String, ColumnRole)| format!("{column}={}", name_of(role));
-    let defaults = Settings::default();
-    Line::on_paths("study", paths)
-        .options("column", scope.columns.iter().map(role))
-        .options("layer", &scope.layers)
-        .classes(&scope.classes)
-        .switch("no-mixup", !scope.mixup)
-        .settings(settings, &defaults)
-        .changed("folds", settings.folds, defaults.folds)
-        .changed("fold-relabelings", settings.fold_relabelings, defaults.fold_relabelings)
 }
