@@ -16,6 +16,10 @@ pub fn chapters(outcome: &Outcome, count: usize, figures: usize) -> Result<Vec<C
         Ok((title, finding, blocks.iter().filter_map(figure).take(figures).collect::<Result<_, _>>()?))
     };
     if let Some(report) = &outcome.study {
+        let drawn = |title, finding, mut blocks: Vec<Block>| {
+            blocks.iter_mut().for_each(|block| block.mark_control(&report.settings));
+            drawn(title, finding, blocks)
+        };
         let finding = headline(&study::finding(report), &report.settings);
         let blocks = study::effect_figures(report).into_iter().map(Block::Figure).collect();
         let predictions = report.predictions.iter().take(count.saturating_sub(1)).map(|prediction| {

@@ -1,5 +1,6 @@
 //! The frame of the page. All of it takes drops.
 
+use super::variants::{Variants, ViewSettings};
 use super::{
     controller::Controller,
     export::ExportButtons,
@@ -8,7 +9,7 @@ use super::{
     link, models, saved,
 };
 use super::{controls::FilePicker, incomplete, lacking::Lacking, rail::Rail, status, tabs};
-use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, variants::Variants, welcome::Welcome};
+use super::{depth::Depth, pairs::Pairs, training::Training, triples::Triples, welcome::Welcome};
 use crate::changes::Change;
 use crate::files;
 use crate::state::{Activity, App};
@@ -41,6 +42,8 @@ fn screen(app: App) -> Screen {
 pub fn Shell() -> impl IntoView {
     let app = App::start();
     app.follow_address();
+    let settings = ViewSettings::of(app);
+    provide_context(settings);
     let screen = Memo::new(move |_| screen(app));
     let opening = Memo::new(move |_| app.activity.get() == Activity::Opening);
     let content = move || match screen.get() {
@@ -86,59 +89,59 @@ pub fn Shell() -> impl IntoView {
     };
 
     view! {
-            <div
-                class="app"
-                class:dragging=is_dragging
-                class:embedded=move || app.linking.embed.read().is_some()
-                data-state=move || app.state_name()
-                data-threads=move || app.engine.threads.get()
-                on:dragenter=on_enter
-                on:dragleave=move |_| entered.update(|count| *count = count.saturating_sub(1))
-                on:dragover=|event| event.prevent_default()
-                on:drop=on_drop
-            >
-                <header class="masthead">
-                    <h1>"Eulerscope"</h1>
-                    <status::Status app />
-                    <FilePicker app label="Open files" change=Change::Drop />
-                    <FilePicker app label="Open a folder" change=Change::Drop folder=true />
-                </header>
-                <div class="workspace">
-                    <main>
-                        <div class="bar">
-                        <tabs::Tabs app />
-                        <div class="toolbar">
-                            <link::Share app />
-                            <Show when=move || !app.shows_models()>
-                                <saved::SaveButton app />
-                            </Show>
-                            <ExportButtons app />
-    </div>
-                        </div>
-                        <status::Failure app />
-                        <link::MatchNotice app />
-                        <Show when=move || !app.shows_models()>
-                            <saved::SavedBanner app />
-                        </Show>
-                        <Variants app />
-                        <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
-                            <h2 class="unseen">{move || app.tab.get().name()}</h2>
-                            {content}
-                        </div>
-                        <link::Embedding app />
-                    </main>
-                    <Show when=move || app.has_data() && app.tab.get().shows_data() && !app.is_awaiting()>
-                        <Rail app />
+        <div
+            class="app"
+            class:dragging=is_dragging
+            class:embedded=move || app.linking.embed.read().is_some()
+            data-state=move || app.state_name()
+            data-threads=move || app.engine.threads.get()
+            on:dragenter=on_enter
+            on:dragleave=move |_| entered.update(|count| *count = count.saturating_sub(1))
+            on:dragover=|event| event.prevent_default()
+            on:drop=on_drop
+        >
+            <header class="masthead">
+                <h1>"Eulerscope"</h1>
+                <status::Status app />
+                <FilePicker app label="Open files" change=Change::Drop />
+                <FilePicker app label="Open a folder" change=Change::Drop folder=true />
+            </header>
+            <nav class="bar" aria-label="Views and exports">
+                <tabs::Tabs app />
+                <div class="toolbar">
+                    <link::Share app />
+                    <Show when=move || !app.shows_models()>
+                        <saved::SaveButton app />
                     </Show>
-                    <Show when=move || app.tab.get() == Tab::Lab>
-                        <LabRail app />
-                    </Show>
-                    <Show when=move || app.shows_models() && !app.models.files.read().is_empty() && !app.is_awaiting()>
-                        {models::rail(app)}
-                    </Show>
+                    <ExportButtons app />
                 </div>
+            </nav>
+            <div class="workspace">
+                <main>
+                    <status::Failure app />
+                    <link::MatchNotice app />
+                    <Show when=move || !app.shows_models()>
+                        <saved::SavedBanner app />
+                    </Show>
+                    <Variants app settings />
+                    <div id=tabs::PANEL_ID class="panel" role="tabpanel" aria-labelledby=open_tab>
+                        <h2 class="unseen">{move || app.tab.get().name()}</h2>
+                        {content}
+                    </div>
+                    <link::Embedding app />
+                </main>
+                <Show when=move || app.has_data() && app.tab.get().shows_data() && !app.is_awaiting()>
+                    <Rail app />
+                </Show>
+                <Show when=move || app.tab.get() == Tab::Lab>
+                    <LabRail app />
+                </Show>
+                <Show when=move || app.shows_models() && !app.models.files.read().is_empty() && !app.is_awaiting()>
+                    {models::rail(app)}
+                </Show>
             </div>
-        }
+        </div>
+    }
 }
 
 fn carries_files(event: &DragEvent) -> bool {

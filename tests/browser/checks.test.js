@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
+import { save } from './exports.js';
 import { cells, drop, numbers, settled } from './harness.js';
 import { table } from './made.js';
 import { RESNET, assertRows, cellsOf, command, commandTests, dropFew, fixtures, open, press, type } from './suite.js';
@@ -45,7 +46,12 @@ test('the control and the density offset agree with the command, and say that th
   assert.deepEqual(await cells(page), cellsOf(commandTests(...SMALL, '--shuffle-labels')));
   assert.match(await page.innerText('.finding'), /^Labels shuffled/);
   assert.match(await page.innerText('.control'), /any finding is false/);
+  const profile = async () => String((await save(page, 'Save as SVG: The profile')).bytes);
+  assert.match(await profile(), /labels shuffled/);
+  const figures = String((await save(page, 'Report')).bytes).match(/<svg.*?<\/svg>/gs);
+  assert.ok(figures.length > 3 && figures.every((figure) => /labels (were )?shuffled/.test(figure)));
   await press(page, 'Back to the true labels');
+  assert.doesNotMatch(await profile(), /shuffled/);
   assert.equal(await page.locator('.control').count(), 0);
 
   await page.getByText('Advanced').click();

@@ -1,9 +1,10 @@
 //! Draws a figure on any plotters back end.
 
+use crate::export::Sheet;
 use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Shape, Weight};
 use crate::palette::{Ink, Theme};
 use crate::ticks::NamedTicks;
-use plotters::coord::{Shift, types::RangedCoordf64};
+use plotters::coord::{Shift, ranged1d::Ranged, types::RangedCoordf64};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use std::ops::Range;
@@ -14,11 +15,25 @@ type Plot<DB> = DrawingArea<DB, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 // Sizes in CSS pixels.
 pub(crate) const FONT_SIZE: f64 = 11.5;
 const LEGEND_ROW: f64 = 17.0;
+const NAME_ROW: f64 = 14.0;
+const TICK: f64 = 3.0;
+/// Long ticks get more.
 const LEFT_OF_PLOT: f64 = 54.0;
+/// The y axis's title, and the gaps on both sides of its ticks.
+const BESIDE_TICKS: f64 = 29.0;
 /// Without it, the edge cuts the hat off an upright Ê.
 const ROOM_FOR_ACCENTS: f64 = 3.0;
 const RIGHT_OF_PLOT: f64 = 12.0;
 const BELOW_PLOT: f64 = 38.0;
+
+/// At most.
+const X_TICKS: usize = 7;
+const Y_TICKS: usize = 6;
+
+/// In CSS pixels. It is estimated, since measuring would lay out the page.
+pub(crate) fn text_width(text: &str) -> f64 {
+    FONT_SIZE * Sheet::width_of(text)
+}
 
 /// Where the parts of a drawn figure are, in CSS pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,15 +103,18 @@ impl Figure {
     /// Draws likewise, for a front end that lets the user drag.
     pub fn lay_out<DB: DrawingBackend>(&self, area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<Layout, DB> {
         let top = draw_legend(&self.marks, area, look)?;
-        let [left, right, below] = [LEFT_OF_PLOT, RIGHT_OF_PLOT, BELOW_PLOT].map(|size| look.px(size));
         let (width, height) = area.dim_in_pixel();
-        let size = [width as i32 - left - right, height as i32 - top - below].map(|side| f64::from(side.max(1)));
-        let [x, y] = self.scales(size);
-        let named = NamedTicks::new(&self.x.names, size[0] / look.scale);
-        let x_text = |value: &f64| match &named {
-            Some(named) => named.names.get(value.round() as usize).cloned().unwrap_or_default(),
-            None => tick_text(value),
+        let within = |[left, right, below]: [i32; 3]| {
+            [width as i32 - left - right, height as i32 - top - below].map(|side| f64::from(side.max(1)))
         };
+        let usual @ [_, right, below] = [LEFT_OF_PLOT, RIGHT_OF_PLOT, BELOW_PLOT].map(|size| look.px(size));
+        let left = look.px(LEFT_OF_PLOT.max(BESIDE_TICKS + self.scales(within(usual))[1].widest_tick()));
+        let named = NamedTicks::new(&self.x, within([left, right, below])[0] / look.scale);
+        let (right, below) = named.as_ref().map_or((right, below), |named| {
+            (right.max(look.px(named.overhang)), look.px(BELOW_PLOT + NAME_ROW * (named.rows - 1) as f64))
+        });
+        let size = within([left, right, below]);
+        let [x, y] = self.scales(size);
         let pattern = named.as_ref().and_then(|named| Some(format!(": {}", named.pattern.as_ref()?)));
 
         let mut chart = ChartBuilder::on(area)
@@ -108,19 +126,22 @@ impl Figure {
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
         chart
             .configure_mesh()
-            .x_labels(named.as_ref().map_or(7, |named| named.count))
-            .y_labels(6)
+            .x_labels(if named.is_some() { 0 } else { X_TICKS })
+            .y_labels(Y_TICKS)
             .max_light_lines(0)
-            .set_all_tick_mark_size(look.px(3.0))
+            .set_all_tick_mark_size(look.px(TICK))
             .bold_line_style(look.stroke(Ink::Grid, Weight::Thin))
-            .axis_style(look.stroke(Ink::Chance, Weight::Thin))
+            .axis_style(look.stroke(Ink::Guide, Weight::Thin))
             .label_style(look.text(Ink::Muted))
             .axis_desc_style(look.text(Ink::Text))
-            .x_label_formatter(&x_text)
+            .x_label_formatter(&tick_text)
             .y_label_formatter(&tick_text)
             .x_desc(format!("{}{}", x.label, pattern.unwrap_or_default()))
             .y_desc(&y.label)
             .draw()?;
+        if let Some(named) = &named {
+            draw_names(named, area, chart.plotting_area(), look)?;
+        }
 
         let scaled = |point: &Point| (x.place(point.0), y.place(point.1));
         for mark in &self.marks {
@@ -183,6 +204,11 @@ impl Scale {
         (self.range.end - self.range.start) * self.unit
     }
 
+    fn widest_tick(&self) -> f64 {
+        let ticks = RangedCoordf64::from(self.range.clone()).key_points(Y_TICKS);
+        ticks.iter().map(|tick| text_width(&tick_text(tick))).fold(0.0, f64::max)
+    }
+
     fn nearest(&self, value: f64) -> f64 {
         value.max(self.range.start).min(self.range.end)
     }
@@ -191,6 +217,24 @@ impl Scale {
 fn tick_text(value: &f64) -> String {
     // Adding zero turns the −0 of a rounded tick into 0.
     ((value * 1e6).round() / 1e6 + 0.0).to_string().replace('-', "−")
+}
+
+/// plotters' own ticks keep to one row.
+fn draw_names<DB: DrawingBackend>(
+    named: &NamedTicks,
+    area: &DrawingArea<DB, Shift>,
+    plot: &Plot<DB>,
+    look: Look,
+) -> Drawn<(), DB> {
+    let (text, y) = (look.text(Ink::Muted).pos(Pos::new(HPos::Center, VPos::Top)), plot.get_y_range());
+    named.names.iter().enumerate().step_by(named.stride).enumerate().try_for_each(|(turn, (place, name))| {
+        let [(across, foot), top] = [y.start, y.end].map(|y| plot.map_coordinate(&(place as f64, y)));
+        let under = |gap: f64| (across, foot + look.px(gap));
+        let lowered = NAME_ROW * (turn % named.rows) as f64;
+        area.draw(&PathElement::new([(across, foot), top], look.stroke(Ink::Grid, Weight::Thin)))?;
+        area.draw(&PathElement::new([(across, foot), under(TICK)], look.stroke(Ink::Guide, Weight::Thin)))?;
+        area.draw_text(name, &text, under(2.0 * TICK + lowered))
+    })
 }
 
 fn draw_mark<DB: DrawingBackend>(
@@ -214,6 +258,14 @@ fn draw_mark<DB: DrawingBackend>(
         Shape::Area(outline) => plot.draw(&Polygon::new(path(outline), look.fill(mark.ink))),
         Shape::Line(points, weight) => line(points, *weight),
         Shape::Edges(edges) => edges.iter().try_for_each(|edge| faint_line(edge)),
+        Shape::Intervals(intervals) => intervals.iter().try_for_each(|ends| {
+            let [low, high] = ends.each_ref().map(|end| plot.map_coordinate(&scaled(end)));
+            let cap = |(x, y): (i32, i32)| [(x - look.px(TICK), y), (x + look.px(TICK), y)];
+            let style = look.stroke(mark.ink, Weight::Thin);
+            [cap(low), [low, high], cap(high)]
+                .into_iter()
+                .try_for_each(|ends| area.draw(&PathElement::new(ends, style)))
+        }),
         Shape::Bars(bars) => bars.iter().try_for_each(|corners| {
             // One that is thinner than a pixel must not vanish.
             let [(left, bottom), (right, top)] = corners.each_ref().map(|corner| plot.map_coordinate(&scaled(corner)));
@@ -230,7 +282,7 @@ fn draw_mark<DB: DrawingBackend>(
             plot.draw(&Polygon::new(path(&joined(borders)), look.wash(mark.ink, *weight)))?;
             borders.iter().try_for_each(|border| faint_line(border))
         }
-        Shape::Grip(_) => Ok(()),
+        Shape::Grip(_) | Shape::Warning => Ok(()),
     }
 }
 
@@ -246,10 +298,11 @@ fn joined(borders: &[Vec<Point>]) -> Vec<Point> {
 
 /// Sets the legend above the plot, where plotters' own would cover data. Returns the height that it took.
 fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<i32, DB> {
-    let text = look.text(Ink::Muted).pos(Pos::new(HPos::Left, VPos::Center));
     let [start, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
     let (mut x, mut y) = (start, row / 2);
     for mark in marks.iter().rev().filter(|mark| !mark.name.is_empty() && !matches!(mark.shape, Shape::Grip(_))) {
+        let ink = if mark.shape == Shape::Warning { mark.ink } else { Ink::Muted };
+        let text = look.text(ink).pos(Pos::new(HPos::Left, VPos::Center));
         let width = swatch + gap + area.estimate_text_size(&mark.name, &text)?.0 as i32;
         if x > start && x + width > area.dim_in_pixel().0 as i32 {
             (x, y) = (start, y + row);
@@ -261,7 +314,8 @@ fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>
             Shape::Area(_) | Shape::Bars(_) => patch(look.fill(mark.ink)),
             Shape::Region(_, weight) => patch(look.wash(mark.ink, weight)),
             Shape::Grip(_) => Ok(()),
-            Shape::Edges(_) => line([(x, y), (x + swatch, y)], Weight::Thin),
+            Shape::Warning => area.draw_text("!", &text.pos(Pos::new(HPos::Center, VPos::Center)), (middle, y)),
+            Shape::Edges(_) | Shape::Intervals(_) => line([(x, y), (x + swatch, y)], Weight::Thin),
             Shape::Line(_, weight) => line([(x, y), (x + swatch, y)], weight),
             Shape::Track(_, glyph) => line([(x, y), (x + swatch, y)], Weight::Thin)
                 .and_then(|()| look.glyph(area, mark.ink, glyph, (middle, y))),

@@ -2,6 +2,7 @@
 
 use crate::palette::Ink;
 use crate::sentences::shortened;
+use eulerscope_types::Settings;
 use std::ops::Range;
 
 pub(crate) type Point = (f64, f64);
@@ -53,6 +54,8 @@ pub(crate) enum Shape {
     Line(Vec<Point>, Weight),
     /// Faint separate lines.
     Edges(Vec<[Point; 2]>),
+    /// Error bars, each by its lower and its upper end.
+    Intervals(Vec<[Point; 2]>),
     /// Filled rectangles, each by its lower left and its upper right corner.
     Bars(Vec<[Point; 2]>),
     /// A bold line with a glyph at each point.
@@ -64,6 +67,8 @@ pub(crate) enum Shape {
     Region(Vec<Vec<Point>>, Weight),
     /// Where a pointer can take hold of what the mark names. It is not drawn.
     Grip(Point),
+    /// Only its name is drawn, in the legend.
+    Warning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +113,12 @@ impl Readout {
 }
 
 impl Figure {
+    /// Says so within the figure if it is of the control, since a file travels without the page's banner.
+    pub fn mark_control(&mut self, settings: &Settings) {
+        self.marks
+            .extend(settings.shuffle_labels.then(|| mark("control: labels shuffled", Ink::Other, Shape::Warning)));
+    }
+
     /// The index of the readout to show for a pointer, given the `places` that [`Figure::draw`] returned.
     pub fn readout_near(&self, places: &[(f64, f64)], (x, y): (f64, f64)) -> Option<usize> {
         let distance = |place: &Point| (place.0 - x).hypot(if self.kind == Kind::Function { 0.0 } else { place.1 - y });

@@ -28,21 +28,20 @@ impl Line {
     fn places(&self) -> Vec<Option<Point>> {
         self.values.iter().enumerate().map(|(station, value)| Some((station as f64, (*value)?))).collect()
     }
+}
 
-    /// The line breaks at a station without a value.
-    fn marks(&self) -> Vec<Mark> {
-        let places = self.places();
-        let runs = places.split(Option::is_none).filter(|run| !run.is_empty());
-        let stroke = |(index, run): (usize, &[Option<Point>])| {
-            let run = run.iter().flatten().copied().collect();
-            let shape = match self.glyph {
-                Some(glyph) => Shape::Track(run, glyph),
-                None => Shape::Line(run, Weight::Thin),
-            };
-            mark(if index == 0 { &self.legend } else { "" }, self.ink, shape)
+/// A line that breaks at each station without a value. Without a glyph it is thin.
+pub(crate) fn broken(legend: &str, ink: Ink, glyph: Option<Glyph>, places: &[Option<Point>]) -> Vec<Mark> {
+    let runs = places.split(Option::is_none).filter(|run| !run.is_empty());
+    let stroke = |(index, run): (usize, &[Option<Point>])| {
+        let run = run.iter().flatten().copied().collect();
+        let shape = match glyph {
+            Some(glyph) => Shape::Track(run, glyph),
+            None => Shape::Line(run, Weight::Thin),
         };
-        runs.enumerate().map(stroke).collect()
-    }
+        mark(if index == 0 { legend } else { "" }, ink, shape)
+    };
+    runs.enumerate().map(stroke).collect()
 }
 
 /// `lines` go from front to back.
@@ -54,7 +53,8 @@ pub(crate) fn figure(x: Axis, y_label: &'static str, lines: &[Line]) -> Option<F
     };
     let readouts: Vec<Readout> = places.clone().take(MOST_READOUTS).map(readout).collect();
     let y = Axis::covering(y_label, places.map(|(_, at)| at.1));
-    let marks = lines.iter().rev().flat_map(Line::marks).collect();
+    let marks =
+        lines.iter().rev().flat_map(|line| broken(&line.legend, line.ink, line.glyph, &line.places())).collect();
     (!readouts.is_empty()).then_some(Figure { x, y, kind: Kind::Field, marks, readouts })
 }
 

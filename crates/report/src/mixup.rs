@@ -72,7 +72,7 @@ fn figure(bars: &[[f64; 3]], x: Axis, other: &str) -> Option<Figure> {
         Shape::Bars(corners.collect())
     };
     let marks = vec![
-        mark("lasts either way", Ink::Chance, stretches(0)),
+        mark("lasts either way", Ink::Guide, stretches(0)),
         mark(&format!("lost to {other}"), Ink::Other, stretches(1)),
     ];
     let readout = |(bar, row): (&[f64; 3], f64)| {

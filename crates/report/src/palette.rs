@@ -14,6 +14,8 @@ pub(crate) enum Ink {
     Text,
     Muted,
     Grid,
+    /// Axes, and lines to compare with.
+    Guide,
     /// What random labels give.
     Chance,
     Accent,
@@ -31,7 +33,8 @@ impl Theme {
             Ink::Text => (0x1b2127, 0xe3e7eb),
             Ink::Muted => (0x59636e, 0x9ba6b1),
             Ink::Grid => (0xeceef1, 0x252c33),
-            Ink::Chance => (0xc5ccd4, 0x46515c),
+            Ink::Guide => (0x89939e, 0x75828f),
+            Ink::Chance => (0xc5ccd4, 0x4d5965),
             Ink::Accent => (0x17629c, 0x6db8ee),
             Ink::Other => (0xc85f12, 0xf0a35e),
             Ink::Third => (0x8a4a9e, 0xd9a7e8),
@@ -72,6 +75,15 @@ fn contrast(one: RGBColor, other: RGBColor) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn lines_stand_out_from_the_ground_in_both_themes() {
+        for (theme, ground) in [(Theme::Light, WHITE), (Theme::Dark, RGBColor(0x14, 0x18, 0x1c))] {
+            for ink in [Ink::Guide, Ink::Accent, Ink::Other, Ink::Third, Ink::Fourth] {
+                assert!(contrast(theme.colour(ink), ground) >= 3.0, "{theme:?}, {ink:?}");
+            }
+        }
+    }
 
     #[test]
     fn text_is_legible_on_every_quotient() {

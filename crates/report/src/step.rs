@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// From back to front.
 pub(crate) const TREND_LOOKS: [(Trend, Ink, Glyph); 4] = [
-    (Trend::Untestable, Ink::Chance, Glyph::Cross),
+    (Trend::Untestable, Ink::Guide, Glyph::Cross),
     (Trend::NotCertified, Ink::Muted, Glyph::Ring),
     (Trend::Increased, Ink::Other, Glyph::Cross),
     (Trend::Decreased, Ink::Accent, Glyph::Dot),
@@ -108,7 +108,7 @@ impl Step {
         let x = Axis::covering("Ê before", readouts.iter().flat_map(|readout| [readout.at.0, readout.at.1]));
         let y = Axis::new("Ê after", x.range.clone());
         let diagonal =
-            mark("no change", Ink::Chance, Shape::Line(vec![(0.0, 0.0), (x.range.end, y.range.end)], Weight::Thin));
+            mark("no change", Ink::Guide, Shape::Line(vec![(0.0, 0.0), (x.range.end, y.range.end)], Weight::Thin));
         let marks = [diagonal].into_iter().chain(marks).collect();
         (!readouts.is_empty()).then_some(Figure { x, y, kind: Kind::Field, marks, readouts })
     }
@@ -122,7 +122,7 @@ impl Step {
         let (x, y) = (axis("change in Ê", |at| at.0), axis("change in neighbour rate", |at| at.1));
         let zeros =
             [Shape::Rule(0.0, Weight::Thin), Shape::Line(vec![(x.range.start, 0.0), (x.range.end, 0.0)], Weight::Thin)];
-        let marks = zeros.map(|zero| mark("", Ink::Chance, zero)).into_iter().chain(marks).collect();
+        let marks = zeros.map(|zero| mark("", Ink::Guide, zero)).into_iter().chain(marks).collect();
         (!readouts.is_empty()).then_some(Figure { x, y, kind: Kind::Field, marks, readouts })
     }
 

@@ -68,7 +68,7 @@ pub fn figure(tests: &[&Test], open: &[String]) -> Option<Figure> {
     let x = Axis::covering("Ê of its strongest pair", placed().flat_map(|(_, at)| [at.0, at.1]));
     let y = Axis::new("Ê of the triple", x.range.clone());
     let diagonal = Shape::Line(vec![(0.0, 0.0), (x.range.end, y.range.end)], Weight::Thin);
-    let mut marks = vec![mark("ratio 1", Ink::Chance, diagonal)];
+    let mut marks = vec![mark("ratio 1", Ink::Guide, diagonal)];
     let opened = placed().filter(|(test, _)| test.classes == open).map(|(_, at)| at);
     marks.extend(points(&set_name(open), Ink::Text, Glyph::Halo, opened));
     for (wanted, ink, glyph) in [

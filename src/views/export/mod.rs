@@ -7,7 +7,7 @@ mod report;
 
 pub use files::{csv_button, picture_buttons};
 
-use super::plot::Plot;
+use super::{plot::Plot, variants::ViewSettings};
 use crate::state::App;
 use eulerscope_report::{Figure, Table, Titled};
 use leptos::{context::Provider, prelude::*};
@@ -25,7 +25,13 @@ struct Coordinates(Callback<(), Table>);
 /// Beside the title of every plot.
 pub fn figure_buttons(figure: Signal<Figure>, title: String) -> AnyView {
     let coordinates = use_context().map(|Coordinates(table)| csv_button(&format!("{title}, as coordinates"), table));
-    let pictures = picture_buttons(&title.clone(), Callback::new(move |()| figure.read_untracked().picture(&title)));
+    let (settings, name) = (use_context::<ViewSettings>(), title.clone());
+    let picture = Callback::new(move |()| {
+        let mut figure = figure.get_untracked();
+        settings.and_then(|settings| settings.0.get_untracked()).inspect(|settings| figure.mark_control(settings));
+        figure.picture(&name)
+    });
+    let pictures = picture_buttons(&title, picture);
     view! { <span class="saves">{pictures} {coordinates}</span> }.into_any()
 }
 

@@ -13,6 +13,8 @@ const DOTS_PER_INCH: f64 = 300.0;
 const DENSITY_CHUNK: &[u8] = b"\0\0\0\x09pHYs\0\0\x2e\x23\0\0\x2e\x23\x01\x78\xa5\x3f\x76";
 /// The signature and the header chunk, which must come first.
 const HEADER_BYTES: i32 = 33;
+/// SVG is laid out on the page's own thread, and the matrix of 100 classes has 10,000 elements.
+const ELEMENTS_AT_ONCE: usize = 500;
 
 fn blob(parts: &Array, media_type: &str) -> Result<Blob, JsValue> {
     let options = BlobPropertyBag::new();
@@ -20,13 +22,15 @@ fn blob(parts: &Array, media_type: &str) -> Result<Blob, JsValue> {
     Blob::new_with_blob_sequence_and_options(parts, &options)
 }
 
-pub async fn of(picture: &Picture) -> Result<Blob, JsValue> {
+async fn decoded(svg: &str) -> Result<HtmlImageElement, JsValue> {
     let image = HtmlImageElement::new()?;
-    image.set_src(&Url::create_object_url_with_blob(&blob(&Array::of1(&picture.svg.as_str().into()), SVG_TYPE)?)?);
-    let decoded = JsFuture::from(image.decode()).await;
+    image.set_src(&Url::create_object_url_with_blob(&blob(&Array::of1(&svg.into()), SVG_TYPE)?)?);
+    let outcome = JsFuture::from(image.decode()).await;
     Url::revoke_object_url(&image.src())?;
-    decoded?;
+    outcome.map(|_| image)
+}
 
+pub async fn of(picture: &Picture) -> Result<Blob, JsValue> {
     let [width, height] = picture.inches.map(|side| (side * DOTS_PER_INCH).round());
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
     canvas.set_width(width as u32);
@@ -35,7 +39,9 @@ pub async fn of(picture: &Picture) -> Result<Blob, JsValue> {
     // Rounding can leave a sliver that the picture's own ground does not cover.
     context.set_fill_style_str("white");
     context.fill_rect(0.0, 0.0, width, height);
-    context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)?;
+    for layer in picture.layers(ELEMENTS_AT_ONCE) {
+        context.draw_image_with_html_image_element_and_dw_and_dh(&decoded(&layer).await?, 0.0, 0.0, width, height)?;
+    }
     let encoded = Promise::new(&mut |resolve, reject| {
         if let Err(error) = canvas.to_blob(&resolve) {
             let _ = reject.call1(&JsValue::NULL, &error);

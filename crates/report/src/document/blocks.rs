@@ -38,6 +38,12 @@ pub enum Block {
 }
 
 impl Block {
+    pub fn mark_control(&mut self, settings: &Settings) {
+        if let Self::Figure(titled) = self {
+            titled.figure.mark_control(settings);
+        }
+    }
+
     pub fn caveats<'a>(items: impl IntoIterator<Item = &'a str>) -> Self {
         Self::Caveats(items.into_iter().map(String::from).collect())
     }

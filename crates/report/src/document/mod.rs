@@ -88,6 +88,7 @@ pub fn chapter(section: &Section, analysis: &Analysis) -> Chapter {
     let task = section.task();
     if let Some((_, settings)) = task.as_ref().and_then(Task::terms) {
         chapter.finding = headline(&chapter.finding, settings);
+        chapter.blocks.iter_mut().for_each(|block| block.mark_control(settings));
     }
     let lines: Vec<_> = match section {
         Section::Lab(record) => {

@@ -35,6 +35,7 @@ pub fn study_html(report: &StudyReport, state: &StudyState, command: String) -> 
     blocks.extend([Block::Heading("Reading a study".into()), Block::caveats(study::CAVEATS)]);
     chapters.push(("Methods".into(), String::new(), blocks));
 
+    chapters.iter_mut().flat_map(|chapter| &mut chapter.2).for_each(|block| block.mark_control(&report.settings));
     let mut typesetter = Typesetter::default();
     let set = |(title, finding, blocks): (_, _, Vec<Block>)| Ok((title, finding, typesetter.set(&blocks)?));
     Ok(page(

@@ -36,6 +36,13 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Transparent pictures of so many `elements` each, which give this one when laid over each other in order.
+    pub fn layers(&self, elements: usize) -> Vec<String> {
+        let parts: Vec<&str> = self.svg.split_inclusive(">\n").collect();
+        let [start, body @ .., end] = &parts[..] else { return Vec::new() };
+        body.chunks(elements).map(|chunk| [start, chunk.concat().as_str(), end].concat()).collect()
+    }
+
     /// `size` is in CSS pixels, and includes the margin.
     pub(crate) fn new(
         title: &str,
@@ -88,6 +95,7 @@ impl Sheet<'_> {
     pub fn width_of(text: &str) -> f64 {
         let width = |letter: char| match letter {
             ' ' | '.' | ',' | ':' | '\'' | '/' | '(' | ')' | '-' | 'f' | 'i' | 'j' | 'l' | 'r' | 't' => 0.36,
+            '−' => 0.7,
             'm' | 'w' | 'M' | 'W' | '%' | '@' | '\u{2000}'.. => 1.0,
             _ if letter.is_uppercase() => 0.76,
             _ => 0.6,
@@ -188,5 +196,42 @@ impl DrawingBackend for Sheet<'_> {
         style: &S,
     ) -> Result<(u32, u32), DrawingErrorKind<fmt::Error>> {
         Ok(((Self::width_of(text) * style.size()) as u32, style.size() as u32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::figure::{Axis, Glyph};
+    use crate::lines::{self, Line};
+    use crate::palette::Ink;
+
+    fn picture(values: [f64; 2]) -> Picture {
+        let x = Axis::of_names("layer", &["a>\nb".into(), "c".into()]);
+        let line = Line::new("mean", Ink::Accent, Glyph::Dot, values.map(Some).into());
+        lines::figure(x, "change", &[line]).unwrap().picture("title").unwrap()
+    }
+
+    /// Where a text is anchored, in CSS pixels from the left.
+    fn anchor(picture: &Picture, text: &str) -> f64 {
+        let element = picture.svg.lines().find(|line| line.ends_with(&format!(">{text}</text>"))).unwrap();
+        element.split('"').nth(1).unwrap().parse::<f64>().unwrap() / SCALE
+    }
+
+    #[test]
+    fn long_ticks_stay_clear_of_the_title() {
+        let picture = picture([-0.016, 0.004]);
+        let gap = anchor(&picture, "−0.015") - crate::draw::text_width("−0.015") - anchor(&picture, "change");
+        assert!(gap > crate::draw::FONT_SIZE + 4.0, "{gap}");
+    }
+
+    #[test]
+    fn layers_hold_every_element_once_and_whole() {
+        let picture = picture([0.0, 1.0]);
+        let start = picture.svg.split_inclusive('\n').next().unwrap();
+        let body = |svg: &str| svg.strip_prefix(start).unwrap().strip_suffix("</svg>\n").unwrap().to_string();
+        let bodies = Vec::from_iter(picture.layers(1).iter().map(|layer| body(layer)));
+        assert!(bodies.len() > 10 && bodies.iter().all(|body| body.starts_with('<')));
+        assert_eq!(bodies.concat(), body(&picture.svg));
     }
 }

@@ -160,7 +160,7 @@ fn contrast_figure(report: &LabReport, measure: LabMeasure) -> Option<Titled> {
     let (shown, names) = (measure_look(measure), Vec::from_iter(OTHERS.iter().map(|&arm| look(arm).name.into())));
     let x = Axis::of_names("arm", &names);
     let mut marks =
-        vec![mark("", Ink::Text, Shape::Line(vec![(x.range.start, 0.0), (x.range.end, 0.0)], Weight::Thin))];
+        vec![mark("", Ink::Guide, Shape::Line(vec![(x.range.start, 0.0), (x.range.end, 0.0)], Weight::Thin))];
     let (mut seeds, mut readouts, mut ends) = (Vec::<Point>::new(), Vec::new(), vec![0.0]);
     for (x, &arm) in (0..).map(f64::from).zip(OTHERS) {
         let Some(found) = contrast(report, arm, measure) else { continue };
@@ -172,7 +172,8 @@ fn contrast_figure(report: &LabReport, measure: LabMeasure) -> Option<Titled> {
         let [low, middle, high] =
             [found.interval[0], found.difference, found.interval[1]].map(|y| (x, shown.factor * y));
         let name = if readouts.is_empty() { "mean and 95% interval" } else { "" };
-        marks.push(mark(name, Ink::Accent, Shape::Track(vec![low, middle, high], Glyph::Dot)));
+        marks.push(mark("", Ink::Accent, Shape::Intervals(vec![[low, high]])));
+        marks.push(mark(name, Ink::Accent, Shape::Points(vec![middle], Glyph::Dot)));
         readouts.push(Readout::new(middle, format!("against {}\n{}", look(arm).spoken, shown.interval(found))));
         ends.extend([low.1, high.1]);
     }

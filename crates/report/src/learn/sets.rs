@@ -109,7 +109,7 @@ pub fn spectrum_figure(study: &Study, radius: f64) -> Option<Figure> {
         kind: Kind::Function,
         readouts: two.iter().zip(&three).map(readout).collect(),
         marks: vec![
-            mark("", Ink::Chance, Shape::Rule(drawn_radius(study, radius), Weight::Thin)),
+            mark("", Ink::Guide, Shape::Rule(drawn_radius(study, radius), Weight::Thin)),
             mark("three meet", Ink::Text, Shape::Line(three, Weight::Bold)),
             mark("two meet", Ink::Muted, Shape::Line(two, Weight::Thin)),
         ],
