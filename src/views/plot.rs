@@ -11,6 +11,8 @@ use web_sys::{HtmlCanvasElement, MediaQueryList, ResizeObserver};
 
 /// plotters rounds to whole pixels, so a plain screen is drawn at twice its size to keep curves smooth.
 const LEAST_SCALE: f64 = 2.0;
+/// With Shift, so many presses of an arrow key cross a figure.
+const LONG_STEPS: usize = 10;
 
 /// Calls back when a canvas is laid out or resized, and when the colour scheme changes.
 struct Redrawing {
@@ -105,9 +107,10 @@ pub fn Plot(
     let keys = if choose.is_some() { ", and Enter chooses one" } else { "" };
     let on_key = move |event: KeyboardEvent| {
         let (now, last) = (pointed.get_untracked(), figure.read_untracked().readouts.len().saturating_sub(1));
+        let step = if event.shift_key() { last.div_ceil(LONG_STEPS) } else { 1 };
         pointed.set(match event.key().as_str() {
-            "ArrowRight" => Some(now.map_or(0, |index| (index + 1).min(last))),
-            "ArrowLeft" => Some(now.map_or(last, |index| index.saturating_sub(1))),
+            "ArrowRight" => Some(now.map_or(0, |index| (index + step).min(last))),
+            "ArrowLeft" => Some(now.map_or(last, |index| index.saturating_sub(step))),
             "Escape" => None,
             "Enter" => return choose_pointed(),
             _ => return,
