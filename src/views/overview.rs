@@ -26,7 +26,7 @@ pub fn Overview(app: App) -> impl IntoView {
             view! {
                 <div class="buttons">
                     {remedy_button(app, Remedy::Sharpen)}
-                    <span class="hint">"The least p at present is " {least} "."</span>
+                    <span class="hint">"More relabelings, B, allow a smaller p. The least now is " {least} "."</span>
                 </div>
             }
         });

@@ -104,6 +104,18 @@ test('NaN and a constant layer are reported', async (t) => {
   assert.equal(await page.locator('.finding').textContent(), 'fc2 is constant. Suggested: hold.');
 });
 
+test('a hold that comes from setting positions against examples says so', async (t) => {
+  const page = await openController(t);
+  const maps = npy('layer_0.npy', [60, 2, 3, 3], (_, noise) => noise);
+  const [wide, wider] = [1, 2].map((layer) => npy(`layer_${layer}.npy`, [60, 20 * layer], (_, noise) => noise));
+  const hint = page.getByText('Try measuring only the layers whose points are examples');
+  await drop(page, [maps, wide, wider]);
+  await hint.waitFor();
+  await press(page, 'Remove layer_0.npy');
+  await page.getByText('Each example is a point').waitFor();
+  assert.equal(await hint.count(), 0);
+});
+
 test("a regression's targets are left out, where the other views refuse them", async (t) => {
   const files = await folder(t, [
     npy('layer_0.npy', [60, 5], (_, noise) => noise),

@@ -66,7 +66,7 @@ test('the shuffles lead up to a certificate, which is lost when the classes meet
   const page = await open(t, WIDE);
   assert.match(await openLesson(page, 'The test'), /^0 of 199 shuffles.* = 0\.005\..*“separated”/);
   const last = await picture(page, 'The last shuffle');
-  assert.match(await slide(page, { Shuffles: 9 }), /^0 of 9 shuffles.* = 0\.100\..*“not certified”/);
+  assert.match(await slide(page, { Shuffles: 9 }), /^0 of 9 shuffles.* = 0\.100\..*“not certified”.*takes 19 shuffles/);
   assert.notEqual(await picture(page, 'The last shuffle'), last);
   await slide(page, { Shuffles: 194 });
   await click(page, 'Watch the shuffles');

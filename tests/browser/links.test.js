@@ -22,6 +22,7 @@ async function shared(page, part) {
   await page.getByRole('button', { name: 'Share' }).click();
   if (part) await page.getByRole('combobox', { name: 'Show' }).selectOption({ label: part });
   await page.getByText(/It holds/).waitFor();
+  await page.getByText('This address leads to your own machine').waitFor();
   const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
   await page.keyboard.press('Escape');
   return link;

@@ -24,9 +24,10 @@ pub fn examples_table(test: &Test, evidence: &Evidence) -> Table {
     };
     let mut headings = vec!["Row", "Id", "Class", "Share", "Simplices", "Neighbour rate"];
     headings.retain(|&heading| has_ids || heading != "Id");
-    let key = "Rows count from 0. Of the critical simplices that a row is a vertex of, “Share” is those that add to \
-               the profile, and “Simplices” their count. The neighbour rate is the share of its 5 nearest with another \
-               label.";
+    let key = "Only the sampled rows are listed, by their place in the file, counted from 0. A simplex is a group of \
+               neighbouring rows whose balls close a gap. “Simplices” counts those of this row that add to the overlap, \
+               and “Share” is their part of all its simplices. The neighbour rate is the share of its 5 nearest with \
+               another label.";
     Table::new("examples", &headings, evidence.ranked().into_iter().map(row), key)
         .titled("The examples that make the overlap")
 }

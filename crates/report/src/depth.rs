@@ -113,7 +113,8 @@ impl Depth {
         });
         let key = "Means over the pairs. “Separated” counts those certified to overlap less than random labels, which \
                    does not mean disjoint. As classes part, Ê, the neighbour rate and the probe's error fall, and the \
-                   last three rise.";
+                   last three rise. Averaging over positions or tokens hides their arrangement, so such a layer can \
+                   look more mixed than it is.";
         Table::new("separation", &headings, rows, key).titled("Separation in each layer")
     }
 

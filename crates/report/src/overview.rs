@@ -14,14 +14,18 @@ pub fn closest_pairs(tests: &[Test], count: usize) -> Table {
     };
     let mut headings = vec!["Pair", "Ê", "p↓ adjusted", "Confused", "Verdict"];
     headings.retain(|&heading| has_confusions || heading != "Confused");
-    Table::new("closest", &headings, by_overlap(tests).into_iter().take(count).map(row), "")
+    let confused = "“Confused” is how often the network takes one class for the other. Of several checkpoints, the last \
+                    gives it for every layer.";
+    let key = if has_confusions { confused } else { "" };
+    Table::new("closest", &headings, by_overlap(tests).into_iter().take(count).map(row), key)
         .titled("The pairs that overlap most")
 }
 
 pub fn rankings(rankings: &[Ranking]) -> Table {
     let row =
         |ranking: &Ranking| Row::named(&ranking.statistic.replace('_', " "), [Cell::fixed(Some(ranking.spearman), 2)]);
-    let key = "How well each statistic ranks the pairs by how often the network takes one class for the other.";
+    let key = "How well each statistic ranks the pairs by how often the network, at its last checkpoint, confuses them. \
+               The best is 1, or −1 for the ratios and the energy distance, which grow as classes part.";
     Table::new("rankings", &["Statistic", "Spearman"], rankings.iter().map(row), key)
         .titled("Against the network's confusions")
 }

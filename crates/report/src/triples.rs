@@ -129,7 +129,7 @@ pub fn exceptions_table(tests: &[Test]) -> Table {
 pub fn exceptions_sentence(tests: &[Test]) -> String {
     let count = |wanted| tests.iter().filter(|test| standing(test) == wanted).count();
     let exceptions = match (exceptions(tests).len(), count(Standing::Falsifier)) {
-        (0, _) => "No ratio is above 1, so there is no exception and no falsifier.".into(),
+        (0, _) => "No ratio is above 1: no triple overlaps more than its strongest pair.".into(),
         (all, 0) => format!("{}, and no falsifier.", counted(all, "exception")),
         (all, falsifiers) => format!("{}, among them {}.", counted(all, "exception"), counted(falsifiers, "falsifier")),
     };

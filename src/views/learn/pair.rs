@@ -27,8 +27,9 @@ pub fn balls(stage: Stage) -> Parts {
             "Do two classes overlap? Points never touch, so grow a ball of radius r around each, and look at the \
              region that both colours cover. Count its pieces, and take away its holes. That number is its *Euler \
              characteristic*, Δχ.",
-            "No one radius is the right one, so the *profile* gives Δχ at all of them. The more the classes mingle, \
-             the more pieces there tend to be. Move r, then drag a class into the other and away.",
+            "No one radius is the right one, so the *profile* gives Δχ at all of them. It is 0 up to the *first \
+             contact*, where the colours meet. The more the classes mingle, the more pieces there tend to be. \
+             Move r, then drag a class into the other and away.",
         ],
         controls: vec![stage.radius(), stage.spread(), stage.points()],
         finding: stage.finding(|study, state| Some(clouds::overlap_sentence(study, state.radius()))),
@@ -76,7 +77,8 @@ pub fn test(stage: Stage) -> Parts {
             "The *mass* is the profile's area. Is it small? Keep the points, shuffle their labels and measure \
              again, many times. That shows the masses that meaningless labels give.",
             "*p↓* is the share of labelings, the true one included, with a mass as low as the true one. At 0.05 or \
-             less, as a rule, the pair earns its *certificate*: separated. The *quotient* Ê, the mass over the shuffles' mean, \
+             less, as a rule, the pair earns its *certificate*: separated. That means less overlap than chance, not \
+             none. The *quotient* Ê, the mass over the shuffles' mean, \
              says how much overlap is left: 0 is none, and 1 is as much as chance.",
         ],
         controls: vec![player(stage), shuffles, stage.radius(), stage.spread(), stage.points()],

@@ -46,7 +46,8 @@ pub fn sandbox(stage: Stage) -> Parts {
     };
     Parts {
         text: &["The gap says how much the classes differ, and the spread adds noise to every feature. Features that \
-                 the shape does not use hold noise alone. Each test takes 199 shuffles."],
+                 the shape does not use hold noise alone. The scale multiplies all features, and the stretch the \
+                 first. Each test takes 199 shuffles."],
         controls: vec![
             stage.shape(),
             classes,

@@ -61,7 +61,8 @@ pub fn Awaiting(app: App) -> impl IntoView {
         } else if awaited.lacks_own_files() {
             (
                 "This link was made with files of its author's own. Drop them here.",
-                "A link holds their names and fingerprints, never their contents. They are read in this browser.",
+                "A link holds their names and fingerprints, never their contents. They are read in this browser. \
+                 If you lack them, ask the author for them, or for a saved result, which opens without them.",
                 view! {
                     <FilePicker app label="Choose files" change=Change::Drop />
                     <FilePicker app label="Choose a folder" change=Change::Drop folder=true />

@@ -36,6 +36,11 @@ fn contents(link: &Link) -> &'static str {
     }
 }
 
+/// As under `./dev.sh start`.
+fn is_served_locally() -> bool {
+    location().hostname().is_ok_and(|host| ["127.0.0.1", "localhost", "[::1]"].contains(&host.as_str()))
+}
+
 #[component]
 pub fn Share(app: App) -> impl IntoView {
     dialog(("Share", "Share a link"), Signal::derive(move || !app.is_awaiting()), move |_| {
@@ -48,11 +53,18 @@ pub fn Share(app: App) -> impl IntoView {
                 "<iframe src=\"{source}\" title=\"Eulerscope\" width=\"800\" height=\"640\" style=\"border: 0\"></iframe>"
             )
         };
+        let html = move || match embed.read().is_some() {
+            true => copyable("HTML", Signal::derive(frame)).into_any(),
+            false => view! { <p class="hint">"To embed a part in a page or a slide, choose it above."</p> }.into_any(),
+        };
+        let local = "This address leads to your own machine. Others need the part from # on, after the address of \
+                     their own copy of the page.";
         view! {
             {select("Show", parts(app.tab.get_untracked()), move || Some(embed.get()), move |part| embed.set(part))}
             {copyable("Link", address.into())}
             <p class="hint">{move || contents(&link.read())}</p>
-            {move || embed.read().is_some().then(|| copyable("HTML", Signal::derive(frame)))}
+            {is_served_locally().then(|| view! { <p class="hint">{local}</p> })}
+            {html}
         }
         .into_any()
     })

@@ -3,8 +3,8 @@
 use super::{advised, checkpoint_name, com_range, layer_name};
 use crate::numbers::{grouped, percent};
 use eulerscope_types::{
-    Action, Advice, ControllerCheck, ControllerReport, Decision, LEAST_WIDTH, LayerKind, Reason, Resampled,
-    Simplification, counted,
+    Action, Advice, ControllerCheck, ControllerReport, Decision, LEAST_WIDTH, LayerKind, MeasuredLayer, Reason,
+    Resampled, Simplification, counted,
 };
 
 pub const HEURISTIC: &str = "This is a heuristic, not a certificate: no test stands behind it, and it does not \
@@ -17,7 +17,7 @@ pub fn finding(check: &ControllerCheck) -> String {
     let (Simplification { com, target, dominant, .. }, names) = (simplification, &check.layers);
     let measured = match decision.reason {
         Reason::NoDrop if names.len() < 2 => "There is only one layer.".into(),
-        Reason::NoDrop => "The data does not simplify from layer to layer.".into(),
+        Reason::NoDrop => "The data is nowhere simpler than at the start.".into(),
         Reason::ConstantLayer => format!("{} is constant.", layer_name(names, decision.layer)),
         _ => format!(
             "The network simplifies its data {}, most in {} (centre of mass {com:.2}, target {target:.2}).",
@@ -61,7 +61,7 @@ pub fn reason_sentence(decision: &Decision, simplification: &Simplification, nam
             "A drop lies between two layers, and there is only one. If it is a stack of them, say so in its layout."
                 .into()
         }
-        Reason::NoDrop => "B never falls below its first value, so no layer stands out.".into(),
+        Reason::NoDrop => "Only a new low of B counts as a drop, and B never falls below its first value.".into(),
         Reason::ConstantLayer => {
             format!("All the points of {layer} coincide. That is a fault to look into, which capacity will not mend.")
         }
@@ -133,7 +133,8 @@ pub fn trajectory_sentence(report: &ControllerReport) -> Option<String> {
 /// What was measured and assumed.
 pub fn caveats(advice: &Advice, names: &[String]) -> Vec<String> {
     let has = |kind| advice.measured.iter().skip(1).any(|layer| layer.kind == kind);
-    let what = match advice.measured.iter().any(|layer| layer.positions > 1) {
+    let has_positions = |layer: &MeasuredLayer| layer.positions > 1;
+    let what = match advice.measured.iter().any(has_positions) {
         true => "Each token or position is a point of its own, whatever the reduction, and padding is left out",
         false => "Each example is a point",
     };
@@ -155,6 +156,12 @@ pub fn caveats(advice: &Advice, names: &[String]) -> Vec<String> {
         grouped(advice.points as u64),
         layer_name(names, Some(0))
     );
+    let mixed = advice.measured.iter().any(has_positions) && !advice.measured.iter().all(has_positions);
+    let hidden = (mixed && advice.simplification.dominant.is_none()).then(|| {
+        "Single positions or tokens are often simpler than whole examples, which can hide a drop in the later layers. \
+         Try measuring only the layers whose points are examples."
+            .into()
+    });
     let budget = advice.budget.is_none().then(|| "No budget is set, so growth need not be paid for.".into());
-    constant.chain([points]).chain(counting).chain(budget).collect()
+    constant.chain([points]).chain(hidden).chain(counting).chain(budget).collect()
 }

@@ -41,9 +41,11 @@ pub fn test_sentence(study: &Study) -> String {
     if let Some(cause) = test.untestable {
         return format!("This pair cannot be tested: {cause}.");
     }
+    let is_too_few = as_low == 0 && test.verdict == Some(Verdict::NotCertified);
+    let remedy = if is_too_few { " It takes 19 shuffles for p↓ to reach 0.05." } else { "" };
     format!(
         "{as_low} of {} gave a mass as low as the true labels, so p↓ = (1 + {as_low}) / (1 + {shuffles}) = {}. The \
-         quotient is Ê = {} / {} = {}. The verdict is {}.",
+         quotient is Ê = {} / {} = {}. The verdict is {}.{remedy}",
         counted(shuffles, "shuffle"),
         p_value(test.p_down),
         significant(mass),

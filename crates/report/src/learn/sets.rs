@@ -60,13 +60,15 @@ pub fn triple_finding(study: &Study, floor: &[Redraw]) -> String {
     };
     let (nulls, strongest) = (ratios(floor), triple.dominance.as_ref().and_then(|dominance| dominance.strongest));
     let lower = nulls.iter().filter(|&null| null < ratio).count();
+    let against_floor = match nulls.len() {
+        0 => String::new(),
+        draws => format!(" Of {} without structure, {lower} had a lower ratio.", counted(draws, "draw")),
+    };
     format!(
-        "The triple has Ê = {} and its strongest pair {}: a ratio of {ratio:.2}, so it is {}. Of {} without structure, \
-         {lower} had a lower ratio.",
+        "The triple has Ê = {} and its strongest pair {}: a ratio of {ratio:.2}, so it is {}.{against_floor}",
         fixed(triple.quotient, 2),
         fixed(strongest, 2),
         if *ratio <= 1.0 { "dominated" } else { "an exception" },
-        counted(nulls.len(), "draw")
     )
 }
 
