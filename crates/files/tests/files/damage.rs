@@ -60,7 +60,30 @@ fn a_pickle_that_contains_itself_is_refused() {
 }
 
 #[test]
-fn a_pickle_that_doubles_itself_is_refused() {
-    let bytes = [&b"\x80\x02K\x01"[..], &b"2\x86".repeat(30), b"."].concat();
-    assert_refused(&[file("doubling.pkl", bytes)], &[], &["which is the limit"]);
+fn a_small_pickle_that_unfolds_into_much_work_is_refused() {
+    let text = |text: &str| [b"X", &(text.len() as u32).to_le_bytes()[..], text.as_bytes()].concat();
+    let doubled = [&b"K\x01"[..], &b"2\x86".repeat(30)].concat();
+    let searched = [
+        &b"ctransformers.x\nBatchEncoding\n)R}("[..],
+        &b"NN".repeat(3_000),
+        b"ubq\x00(",
+        &b"h\x00".repeat(3_000),
+        b"t",
+    ];
+    let copied = [
+        &b"cnumpy.core.numeric\n_frombuffer\nq\x00(c_codecs\nencode\n"[..],
+        &text(&"a".repeat(50_000)),
+        b"N\x86Rcnumpy\ndtype\n",
+        &text("u1"),
+        b"\x85R(N",
+        &text("|"),
+        b"tbK\x01\x85Ntq\x01(",
+        &b"h\x00h\x01R".repeat(1_000),
+        b"t",
+    ];
+    let named = [&text(&"a".repeat(255))[..], b"q\x00K\x01\x85", &b"q\x01(h\x00h\x01Nh\x01d".repeat(12)].concat();
+    for instructions in [doubled, named, searched.concat(), copied.concat()] {
+        let bytes = [b"\x80\x02", &instructions[..], b"."].concat();
+        assert_refused(&[file("unfolding.pkl", bytes)], &[], &["repeats a few values very many times"]);
+    }
 }

@@ -5,10 +5,15 @@
 use crate::bytes::{Blob, Cursor, little_endian};
 use crate::error::Fault;
 use crate::limits;
+use std::cell::Cell;
 use std::collections::HashMap;
 
 /// Longer runs of bytes stay in the file.
 const HELD_BYTES: u64 = 256;
+/// A pickle can refer to one value many times, so a few bytes can unfold without bound. It is allowed this much work,
+/// in values visited and bytes copied, and so much more for each of its bytes.
+const FREE_WORK: u64 = 500_000;
+const WORK_PER_BYTE: u64 = 50;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Value {
@@ -45,23 +50,36 @@ pub struct Call {
 pub struct Graph {
     pub objects: Vec<Object>,
     pub root: Value,
+    /// How many it took to read it.
+    pub values: u64,
+    work_left: Cell<u64>,
 }
 
 impl Graph {
     /// Leaves the cursor after the pickle.
     pub fn read(cursor: &mut Cursor) -> Result<Self, Fault> {
-        let mut machine = Machine::default();
+        let (mut machine, start) = (Machine::default(), cursor.position());
         let mut values = 0;
         loop {
             let opcode = cursor.next_number(1)? as u8;
             if opcode == b'.' {
-                return Ok(Self { root: machine.pop()?, objects: machine.objects });
+                let work_left = Cell::new(FREE_WORK + WORK_PER_BYTE * (cursor.position() - start));
+                return Ok(Self { root: machine.pop()?, objects: machine.objects, values, work_left });
             }
             machine.step(opcode, cursor)?;
             values +=
                 u64::from(!matches!(opcode, 0x94 | b'q' | b'r')).max(u64::from(machine.memo.len() as u64 > values));
             limits::PICKLED_VALUES.check(values)?;
         }
+    }
+
+    pub fn spend(&self, work: u64) {
+        self.work_left.update(|left| left.saturating_sub(work));
+    }
+
+    pub fn check_work(&self) -> Result<(), Fault> {
+        let endless = || Fault::Unsupported("a pickle that repeats a few values very many times".into());
+        if self.work_left.get() > 0 { Ok(()) } else { Err(endless()) }
     }
 
     pub fn object(&self, value: Value) -> Option<&Object> {
@@ -74,6 +92,7 @@ impl Graph {
 
     pub fn field(&self, dict: Value, name: &str) -> Option<Value> {
         let Object::Dict(items) = self.object(dict)? else { return None };
+        self.spend(items.len() as u64);
         items.as_chunks().0.iter().find(|&&[key, _]| self.text(key) == Some(name)).map(|&[_, value]| value)
     }
 

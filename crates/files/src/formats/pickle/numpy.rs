@@ -55,7 +55,9 @@ pub fn bytes(graph: &Graph, value: Value) -> Option<Blob> {
         (Object::LongBytes(blob), _) => Some(blob.clone()),
         // Protocol 2, which `torch.save` uses, has no bytes, and writes each as one character.
         (_, Some(("_codecs.encode", &[text, _], _))) => {
-            Some(Blob::in_memory(graph.text(text)?.chars().map(|byte| byte as u8).collect()))
+            let text = graph.text(text)?;
+            graph.spend(text.len() as u64);
+            Some(Blob::in_memory(text.chars().map(|byte| byte as u8).collect()))
         }
         (_, Some(("__builtin__.bytes" | "builtins.bytes", [], _))) => Some(Blob::in_memory(Vec::new())),
         _ => None,

@@ -19,10 +19,9 @@ pub struct Storages {
 
 /// Five pickles (magic, version, system, contents, storage keys), then each storage after its length.
 pub fn read_legacy(cursor: &mut Cursor) -> Result<(Graph, Storages), Fault> {
-    for _ in 0..3 {
-        Graph::read(cursor)?;
-    }
-    let (graph, keys) = (Graph::read(cursor)?, Graph::read(cursor)?);
+    let preamble: u64 = (0..3).map(|_| Ok(Graph::read(cursor)?.values)).sum::<Result<_, Fault>>()?;
+    let (mut graph, keys) = (Graph::read(cursor)?, Graph::read(cursor)?);
+    graph.values += preamble + keys.values;
     let elements: HashMap<&str, Element> =
         (0..graph.objects.len()).filter_map(|index| storage_id(&graph, Value::Object(index))).collect();
     let mut storages = Storages::default();
@@ -92,6 +91,7 @@ pub fn tensor(
         Some(("torch.storage._load_from_bytes", &[bytes], _)) => {
             let bytes = super::numpy::bytes(graph, bytes).ok_or_else(nonsense)?;
             let (inner, storages) = read_legacy(&mut Cursor::new(&bytes, progress.aside()))?;
+            graph.spend(inner.values);
             find_storage(&inner, &storages, inner.root)?
         }
         _ => find_storage(graph, storages, storage)?,

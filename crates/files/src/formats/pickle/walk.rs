@@ -17,7 +17,7 @@ pub fn arrays(graph: &Graph, storages: &Storages, progress: &mut Progress) -> Re
     }
     let mut walk = Walk { graph, storages, progress: progress.aside(), steps: 0, known: HashMap::new() };
     let mut arrays = Vec::new();
-    walk.visit(graph.root, 0)?.collect(String::new(), &mut arrays)?;
+    walk.visit(graph.root, 0)?.collect(graph, String::new(), &mut arrays)?;
     Ok(arrays)
 }
 
@@ -30,7 +30,6 @@ struct Walk<'a> {
     graph: &'a Graph,
     storages: &'a Storages,
     progress: Progress<'a>,
-    /// Counted, since a few lists that refer to each other can unfold without bound.
     steps: u64,
     /// So that an array which is referred to many times is copied out once.
     known: HashMap<usize, Array>,
@@ -49,13 +48,15 @@ enum Found {
 const CHANCE_REPEAT: u64 = 8;
 
 impl Found {
-    fn collect(self, path: String, arrays: &mut Vec<Stored>) -> Result<(), Fault> {
+    fn collect(self, graph: &Graph, path: String, arrays: &mut Vec<Stored>) -> Result<(), Fault> {
+        graph.spend(path.len() as u64);
+        graph.check_work()?;
         match self {
             Self::Number(_) | Self::Text(_) => {}
             Self::Array(array, origin) => arrays.push(Stored { path, array, origin, captured: None }),
             Self::Fields(fields) => {
                 for (name, field) in fields {
-                    field.collect(join_path(&path, &name), arrays)?;
+                    field.collect(graph, join_path(&path, &name), arrays)?;
                 }
             }
         }
@@ -76,6 +77,8 @@ impl Walk<'_> {
         self.steps += 1;
         limits::PICKLED_VALUES.check(self.steps)?;
         limits::NESTING.check(depth)?;
+        self.graph.spend(1);
+        self.graph.check_work()?;
         if self.steps.is_multiple_of(1 << 16) {
             self.progress.pulse()?;
         }
@@ -88,7 +91,9 @@ impl Walk<'_> {
             Value::Object(index) => index,
         };
         if let Some(text) = graph.text(value) {
-            return Ok(Found::Text(text[..text.floor_char_boundary(LONGEST_CELL)].into()));
+            let text = &text[..text.floor_char_boundary(LONGEST_CELL)];
+            graph.spend((text.len() / size_of::<Found>()) as u64);
+            return Ok(Found::Text(text.into()));
         }
         match (&graph.objects[index], graph.call(value)) {
             (Object::List(items), _) => self.sequence(items, true, depth),
