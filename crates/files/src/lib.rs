@@ -22,7 +22,7 @@ pub use dataset::Dataset;
 pub use error::{Error, Fault, LabelFlaw};
 pub use formats::capture::Captured;
 pub use limits::Limit;
-pub use names::natural_order;
+pub use names::{lookalikes, natural_order};
 pub use points::LayerPoints;
 pub use progress::Pace;
 pub use sheet::read_sheet;

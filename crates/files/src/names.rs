@@ -1,6 +1,7 @@
 //! What the names of files, arrays and columns say about them.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// What a name suggests. Whether the array's shape and values agree is decided elsewhere.
@@ -196,6 +197,27 @@ pub fn shard_marker(path: &str) -> Option<Marker<'_>> {
         [number, of, total, ..] if is_number(number) && is_marker(of, total, "of") => Some((first, first + 2)),
         _ => None,
     })
+}
+
+/// Typeset tables have their own minus, and East Asian keyboards full-width signs, digits and letters.
+pub fn plain_form(letter: char) -> char {
+    match letter {
+        '−' => '-',
+        '！'..='～' => char::from(b'!' + (letter as u32 - '！' as u32) as u8),
+        _ => letter,
+    }
+}
+
+/// Two names that may be meant as one: they differ only in case, width, spaces, unseen marks or a closing period.
+pub fn lookalikes(names: &[String]) -> Option<[&String; 2]> {
+    let is_seen = |&letter: &char| {
+        !letter.is_whitespace() && !matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    };
+    let outline = |name: &str| {
+        String::from_iter(name.chars().filter(is_seen).map(plain_form)).trim_end_matches('.').to_lowercase()
+    };
+    let mut seen = HashMap::new();
+    names.iter().find_map(|name| Some([seen.insert(outline(name), name)?, name]))
 }
 
 /// `layer2` before `layer10`, and whole numbers by value, so that -2 comes before -1.

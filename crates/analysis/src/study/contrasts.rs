@@ -6,6 +6,7 @@ use crate::classes::listed;
 use eulerscope_core::flips::Flips;
 use eulerscope_core::random::Stream;
 use eulerscope_core::{Cancelled, Pace, family, paired};
+use eulerscope_files::lookalikes;
 use eulerscope_types::{
     ColumnRole, FactorContrast, LayerEffect, MAX_LEVELS, MatchChange, PairEffect, Paired, SIGN_FLIPS, Settings,
     StudyReport, Trend, mean,
@@ -20,7 +21,9 @@ pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Res
     for (column, (factor, _)) in report.roster.columns.iter().enumerate().filter(|(_, one)| one.1 == ColumnRole::Factor)
     {
         let levels = levels(report, column);
-        report.notes.extend(misspelt(factor, &levels));
+        let alike =
+            lookalikes(&levels).map(|[one, other]| format!("In {factor}, “{one}” and “{other}” count as two levels."));
+        report.notes.extend(alike);
         match &levels[..] {
             [_] => report.notes.push(format!("All the models have the same {factor}.")),
             all if all.len() > MAX_LEVELS => {
@@ -58,15 +61,6 @@ fn twins(StudyReport { roster, models, .. }: &StudyReport) -> Option<String> {
         "Models that agree in every factor and seed, as {} and {} do, are matched in the table's order.{advice}",
         one.name, other.name
     ))
-}
-
-/// A note on two levels that may be meant as one.
-fn misspelt(factor: &str, levels: &[String]) -> Option<String> {
-    let mut seen = BTreeMap::new();
-    let (one, other) = levels
-        .iter()
-        .find_map(|level| Some((seen.insert(level.trim_end_matches('.').to_lowercase(), level)?, level)))?;
-    Some(format!("In {factor}, “{one}” and “{other}” count as two levels."))
 }
 
 /// Numbers ascend, and words keep the table's order. But a rare level, such as a stray cell makes, is never the first.

@@ -4,11 +4,10 @@ use super::catalog::Catalog;
 use crate::array::Cells;
 use crate::error::Error;
 use crate::formats::{Apart, Origin};
-use crate::names::{hint, is_number, natural_order};
+use crate::names::{hint, is_number, lookalikes, natural_order};
 use crate::progress::Progress;
 use crate::sort::{sort_by, sort_by_key};
 use eulerscope_types::{ClassInfo, Role};
-use std::collections::HashMap;
 use std::sync::Arc;
 
 pub struct Classes {
@@ -30,7 +29,9 @@ impl Classes {
                 None => numbers = names.iter().map(|name| given.values.get_index_of(name.as_str())).collect(),
             }
         }
-        note_lookalikes(catalog, &names);
+        let alike = lookalikes(&names)
+            .map(|[one, other]| format!("“{one}” and “{other}” look alike, but count as two classes."));
+        catalog.notes.extend(alike);
 
         let mut order: Vec<usize> = (0..names.len()).collect();
         sort_by(&mut order, |&one, &other| natural_order(&names[one], &names[other]));
@@ -116,14 +117,6 @@ fn named(numbers: &[usize], names: &Cells) -> Vec<String> {
         (name, _) => format!("{name} ({number})"),
     };
     numbers.iter().map(name).collect()
-}
-
-fn note_lookalikes(catalog: &mut Catalog, names: &[String]) {
-    let outline = |name: &str| name.trim_end_matches('.').to_lowercase();
-    let mut seen = HashMap::new();
-    if let Some((one, other)) = names.iter().find_map(|name| Some((seen.insert(outline(name), name)?, name))) {
-        catalog.notes.push(format!("“{one}” and “{other}” look alike, but count as two classes."));
-    }
 }
 
 pub fn blocks(count: usize, rows: u64) -> Result<Cells, Error> {

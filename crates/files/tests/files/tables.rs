@@ -146,9 +146,11 @@ fn flaws_are_refused_with_their_line() {
 
 #[test]
 fn labels_that_look_alike_are_pointed_out() {
-    for (usual, odd) in [("cat", "CAT"), ("cat", "cat.")] {
-        assert_noted(&open(&[file("t.csv", clean().replacen(usual, odd, 1))], &[]), "look alike");
+    for odd in ["CAT", "cat.", "ｃａｔ", "cat\u{200b}", "c\u{a0}at"] {
+        assert_noted(&open(&[file("t.csv", clean().replacen("cat", odd, 1))], &[]), "look alike");
     }
+    let digits = archive("t.npz", &[("x", ramp(&[4, 2])), ("labels", texts(&["1", "2", "１", "2"]))]);
+    assert_noted(&open(&[digits], &[]), "“1” and “１” look alike");
     assert_eq!(open(&[file("t.csv", clean())], &[]).reading().notes, [""; 0]);
 }
 

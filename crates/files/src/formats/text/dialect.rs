@@ -1,6 +1,7 @@
 //! How a text table separates its cells and writes its numbers.
 
 use crate::error::Fault;
+use crate::names::plain_form;
 use csv::{ReaderBuilder, StringRecord};
 use std::collections::HashMap;
 use std::io::Read;
@@ -133,15 +134,6 @@ fn unusual_number(cell: &str) -> Option<f64> {
         _ if cell.eq_ignore_ascii_case("false") => Some(0.0),
         _ if cell.is_ascii() => None,
         _ => cell.chars().map(plain_form).collect::<String>().parse().ok(),
-    }
-}
-
-/// Typeset tables have their own minus, and East Asian keyboards full-width signs and digits.
-fn plain_form(letter: char) -> char {
-    match letter {
-        '−' => '-',
-        '＋'..='９' => char::from(b'+' + (letter as u32 - '＋' as u32) as u8),
-        _ => letter,
     }
 }
 
