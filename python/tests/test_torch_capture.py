@@ -136,6 +136,7 @@ def test_mistakes_are_named():
         capture(model, [])
     with pytest.raises(ValueError, match="points must be from 16"):
         capture(model, batch, points=3)
+    pytest.raises(ValueError, capture, model, batch, points=-1).match("`points` cannot be negative")
     with pytest.raises(ValueError, match="6 examples of 6 tokens"):
         capture(Encoder(batch_first=False), made("encoder", 6)[1])
 

@@ -241,7 +241,8 @@ def test_ctrl_c_waits_for_a_change_to_end(monkeypatch):
 
 def test_mistaken_arguments_are_named_at_once():
     model, optimizer, (inputs, labels), _, _ = trained("mlp")
-    mistakes = {"growth": "wide", "accuracy": 0.9, "layers": [2]}
+    mistakes = {"growth": "wide", "accuracy": 0.9, "layers": [2], "points": -1, "seed": 2**32, "resamples": 0.5}
+    mistakes |= {"neighbours": -2, "every": 0, "examples": 0, "chance": float("nan"), "target": "half"}
     for name, value in mistakes.items():
         with pytest.raises((TypeError, ValueError), match=f"`{name}`"):
             Controller(model, optimizer, (inputs, labels), **{name: value})

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from ._arguments import whole
 from ._batches import Batch, Unpack, batches, tensors
 from ._file import Capture
 from ._layers import Layer, find_layers
@@ -37,6 +38,7 @@ def capture(
     """
     if reduce not in get_args(Reduce):
         raise ValueError(f"`reduce` is mean, first or last, not “{reduce}”.")
+    points, seed = whole("points", points), whole("seed", seed)
     model = unwrapped(model)
     if class_names is None:
         class_names = getattr(getattr(loader, "dataset", None), "classes", None)

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from torch.optim import LBFGS, Optimizer
 
 from .._native import LiveController
+from ._arguments import finite, whole
 from ._batches import Batch, Unpack, batches
 from ._capture import record
 from ._file import Capture
@@ -84,8 +85,8 @@ class Controller:
         resamples: int = 0,
         seed: int = 0,
     ) -> None:
-        if every < 1:
-            raise ValueError(f"`every` must be at least 1, not {every}.")
+        every, examples = whole("every", every, 1), whole("examples", examples, 1)
+        points, resamples, seed = whole("points", points), whole("resamples", resamples), whole("seed", seed)
         if growth not in ("widen", "insert"):
             raise ValueError(f"`growth` is widen or insert, not “{growth}”.")
         if accuracy is not None:
@@ -102,10 +103,13 @@ class Controller:
                 )
             budget = int(budget)
         rules = dict(
-            target_share=target, neighbours=neighbours, component_weight=component_weight, loop_weight=loop_weight
+            target_share=finite("target", target),
+            neighbours=None if neighbours is None else whole("neighbours", neighbours, 1),
+            component_weight=finite("component_weight", component_weight),
+            loop_weight=finite("loop_weight", loop_weight),
         )
         given = {name: value for name, value in rules.items() if value is not None}
-        settings = dict(rules=given, points=points, resamples=resamples, seed=seed, chance=chance)
+        settings = dict(rules=given, points=points, resamples=resamples, seed=seed, chance=finite("chance", chance))
         self._live = LiveController(json.dumps(settings), None if budget is None else str(budget), growth)
         self._model, self._optimizer, self._wanted = unwrapped(model), optimizer, layers
         self._accuracy, self._points, self._seed, self._act = accuracy, points, seed, act
