@@ -235,3 +235,17 @@ fn no_step_crosses_checkpoints_unasked() {
     assert_eq!(depth(&["--checkpoint", "epoch_1"]), ["epoch_1/fc1", "epoch_1/fc2"]);
     assert!(refusal_of("compare", &[&format!("{RUN}/epoch_0.npz"), RUN]).contains("several checkpoints"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_is_an_error_like_any_other() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let rows = (0..4_000).map(|row| format!("{row}.5,{}.5,{}\n", row * 37 % 1_009, row % 2));
+    fs::write(folder.path().join("t.csv"), format!("a,b,label\n{}", String::from_iter(rows))).unwrap();
+    // The products of 4,000 rows take 128 MB.
+    let line = "ulimit -d 50000; exec \"$0\" pairs t.csv --points 2000 --threads 2";
+    let program = env!("CARGO_BIN_EXE_eulerscope");
+    let output = Command::new("sh").args(["-c", line, program]).current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(output.stderr.starts_with(b"error: Out of memory."));
+}
