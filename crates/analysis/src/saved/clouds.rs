@@ -104,13 +104,12 @@ enum Sets {
     Triples,
     Spectrum,
     Folds,
-    Mixup,
 }
 
 impl Sets {
     fn limits(self) -> classes::Limits {
         match self {
-            Self::Pairs | Self::Folds | Self::Mixup => classes::FOR_PAIRS,
+            Self::Pairs | Self::Folds => classes::FOR_PAIRS,
             Self::Triples => classes::FOR_TRIPLES,
             Self::Spectrum => classes::FOR_SPECTRUM,
         }
@@ -118,14 +117,14 @@ impl Sets {
 
     fn jobs<'a>(self, drawn: &'a [Drawn], settings: &Settings) -> Vec<Job<'a>> {
         let mut jobs = match self {
-            Self::Pairs => sets_of(2, drawn, settings),
+            // A barcode may be asked of the clouds of any pairs.
+            Self::Pairs => return mixed_pairs(drawn, settings),
             Self::Triples => {
                 let triples = sets_of(3, drawn, settings);
                 [pairs_within(&triples, settings), triples].concat()
             }
             Self::Spectrum => all_together(drawn, settings).into_iter().collect(),
             Self::Folds => folded_pairs(drawn, settings),
-            Self::Mixup => return mixed_pairs(drawn, settings),
         };
         jobs.retain(|job| job.has_cloud(settings));
         jobs
@@ -138,10 +137,9 @@ fn draws(section: &Section) -> Vec<(&String, Sets)> {
         layers.iter().unique().map(|layer| (layer, sets)).collect()
     }
     match section {
-        Section::Pairs { request, .. } => vec![(&request.layer, Sets::Pairs)],
+        Section::Pairs { request, .. } | Section::Mixup { request, .. } => vec![(&request.layer, Sets::Pairs)],
         Section::Triples { request, .. } => vec![(&request.layer, Sets::Triples)],
         Section::Spectrum { request, .. } => vec![(&request.layer, Sets::Spectrum)],
-        Section::Mixup { request, .. } => vec![(&request.layer, Sets::Mixup)],
         Section::NullFloor { request, .. } => each(&request.layers, Sets::Triples),
         Section::Depth { request, depth } if depth.steps.is_empty() => each(&request.layers, Sets::Pairs),
         Section::Depth { request, .. } => [Sets::Pairs, Sets::Folds].map(|sets| each(&request.layers, sets)).concat(),

@@ -1,7 +1,7 @@
 //! Computes the sections of a saved result again, and tells where they differ.
 
 use super::Saved;
-use super::clouds::{Sampled, SectionClouds};
+use super::clouds::{Held, Sampled, SectionClouds};
 use super::diff::Differences;
 use super::sections::certified;
 use super::stored::Stored;
@@ -97,7 +97,12 @@ fn from_sources(
     if clouds.is_empty() {
         return Ok(());
     }
-    let rebuilt = session.clouds(&again, &parts.next(0.1))?;
+    let mut rebuilt = session.clouds(&again, &parts.next(0.1))?;
+    // No certificate stands on a cloud with a class of one row, so a file need not hold it.
+    for (sampled, other) in clouds.samples.iter().zip(&mut rebuilt.samples) {
+        let is_saved = |held: &Held| sampled.clouds.iter().any(|own| own.subject == held.subject);
+        other.clouds.retain(|held| !held.subject.sizes.contains(&1) || is_saved(held));
+    }
     let [outlines, rebuilt_outlines] = [clouds, &rebuilt].map(outlines);
     found.between("clouds", &outlines, &rebuilt_outlines);
     for (sampled, other) in clouds.samples.iter().zip(&rebuilt.samples) {

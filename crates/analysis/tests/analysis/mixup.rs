@@ -49,17 +49,19 @@ fn a_pair_alone_is_the_same_as_among_others_and_distant_classes_do_not_mix() {
 #[test]
 fn the_clouds_of_saved_pairs_give_the_same_barcode_as_the_rows() {
     let (rows, mut labels) = blobs(3);
-    // A class of one row has no clouds.
+    // A class of one row has no test, but beside all the rows of another class it has a barcode.
     labels[0] = 3;
     let mut session = session(&[&rows], &labels, &[]);
-    let mut desk = reopened(&mut session, &Task::Pairs(request("fc1", &[], &small())), |_| ());
-    for classes in [&[][..], &["0", "2"]] {
-        let request = request("fc1", classes, &small());
-        let expected = Reply::Mixup(session.mixup(&request, &Quiet).unwrap());
-        assert_eq!(desk.answer(&Task::Mixup(request), &Quiet), Ok(expected));
+    for settings in [small(), Settings { sample: Sample::All, ..small() }] {
+        let mut desk = reopened(&mut session, &Task::Pairs(request("fc1", &[], &settings)), |_| ());
+        for classes in [&[][..], &["0", "2"]] {
+            let request = request("fc1", classes, &settings);
+            let expected = Reply::Mixup(session.mixup(&request, &Quiet).unwrap());
+            assert_eq!(desk.answer(&Task::Mixup(request), &Quiet), Ok(expected));
+        }
+        let other_sample = Task::Mixup(request("fc1", &[], &Settings { seed: 1, ..settings }));
+        assert!(desk.answer(&other_sample, &Quiet).unwrap_err().to_string().contains("does not hold this"));
     }
-    let other_sample = Task::Mixup(request("fc1", &[], &Settings { seed: 1, ..small() }));
-    assert!(desk.answer(&other_sample, &Quiet).unwrap_err().to_string().contains("does not hold this"));
 }
 
 #[test]
