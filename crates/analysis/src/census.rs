@@ -7,7 +7,15 @@ use eulerscope_types::{Note, Scaling, Stage};
 
 /// Layers whose largest entry has a binary exponent past this are rescaled, so that fourth powers stay in range.
 const MODERATE_EXPONENT: i32 = 100;
+/// In a rescaled layer, the square of a smaller share of the largest entry would be lost.
+const LEAST_SHARE: f64 = 1e-150;
 const NEARLY_ALL: f64 = 0.9;
+
+/// The power of two by which numbers up to this magnitude are divided; 1 for all but extreme ones.
+pub fn unit_for(largest: f64) -> f64 {
+    let exponent = (largest.to_bits() >> 52) as i32 - 1023;
+    if largest == 0.0 || exponent.abs() <= MODERATE_EXPONENT { 1.0 } else { 2f64.powi(exponent.clamp(-1000, 1000)) }
+}
 
 pub struct Census {
     /// The rows that hold NaN or infinity, ascending.
@@ -30,11 +38,22 @@ impl Census {
         visit: &mut dyn FnMut(usize, &[f64]),
     ) -> Result<Self, Error> {
         let (census, largest) = Self::in_units(1.0, dataset, layer, watch, visit)?;
-        let exponent = (largest.to_bits() >> 52) as i32 - 1023;
-        if largest == 0.0 || exponent.abs() <= MODERATE_EXPONENT {
+        let (unit, mut least) = (unit_for(largest), largest);
+        if unit == 1.0 {
             return Ok(census);
         }
-        Ok(Self::in_units(2f64.powi(exponent.clamp(-1000, 1000)), dataset, layer, watch, &mut |_, _| {})?.0)
+        let mut find_least = |_, values: &[f64]| {
+            least = values.iter().map(|value| value.abs()).filter(|&size| size > 0.0).fold(least, f64::min);
+        };
+        let census = Self::in_units(unit, dataset, layer, watch, &mut find_least)?.0;
+        if least / largest < LEAST_SHARE {
+            let (name, row) = (&dataset.reading().layers[layer].name, census.extreme_row.0);
+            return Err(Error::Refused(format!(
+                "Layer {name} has values from {least:.0e} to {largest:.0e} in size, too far apart to compute with \
+                 both. The largest is in row {row}, counting from 0. Check it for a fill value or an overflow."
+            )));
+        }
+        Ok(census)
     }
 
     /// The census, and the largest finite magnitude.

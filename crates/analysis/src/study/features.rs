@@ -47,7 +47,7 @@ pub fn of_layer(report: &LayerReport, mixup: Option<&MixupReport>) -> Values {
         mean(barcodes().flat_map(|pair| pair.share_mean.degree0).flatten()),
         mean(barcodes().flat_map(|pair| pair.share_mean.degree1).flatten()),
     ]
-    .map(|value| value.filter(|value| value.abs() < super::table::LARGEST_NUMBER))
+    .map(|value| value.filter(|value| value.is_finite()))
 }
 
 /// Lists in the report the features that every model has, and returns each model's values.

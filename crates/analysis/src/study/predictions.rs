@@ -1,6 +1,7 @@
 //! How well each family of features predicts each score.
 
 use super::table::number;
+use crate::census::unit_for;
 use eulerscope_core::order::spearman;
 use eulerscope_core::{Cancelled, Pace, ridge};
 use eulerscope_types::{ColumnRole, FeatureFamily, Fit, LEAST_PREDICTED, ScorePrediction, StudiedModel, StudyReport};
@@ -29,12 +30,16 @@ pub fn add_to(report: &mut StudyReport, pace: Pace) -> Result<(), Cancelled> {
     let added =
         families.clone().filter(|&family| family != FeatureFamily::Baselines && is_there(&FeatureFamily::Baselines));
     let sets: Vec<_> = families.map(|family| (family, false)).chain(added.map(|family| (family, true))).collect();
+    // Some features are lengths in a layer's own unit, whose squares may be out of range.
+    let unit = |feature: usize| unit_for(models.iter().map(|model| model.features[feature].abs()).fold(0.0, f64::max));
+    let units = Vec::from_iter((0..features.len()).map(unit));
     // The scores that the same models have share most of the work.
     let work = Vec::from_iter(having.iter().unique().cartesian_product(&sets));
     for (done, &(places, &(family, with_baselines))) in work.iter().enumerate() {
         let is_used = |own: FeatureFamily| own == family || with_baselines && own == FeatureFamily::Baselines;
         let used: Vec<usize> = features.iter().positions(|feature| is_used(feature.family)).collect();
-        let row = |&place: &usize| used.iter().map(|&feature| models[place].features[feature]).collect();
+        let row =
+            |&place: &usize| used.iter().map(|&feature| models[place].features[feature] / units[feature]).collect();
         let rows: Vec<Vec<f64>> = places.iter().map(row).collect();
         let scores: Vec<usize> = having.iter().positions(|others| others == places).collect();
         let targets = Vec::from_iter(scores.iter().map(|&score| predictions[score].actual.clone()));

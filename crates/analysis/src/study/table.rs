@@ -30,7 +30,7 @@ const SCORE_WORDS: [&str; 14] = [
     "ece",
 ];
 /// The squares of larger numbers would overflow.
-pub(super) const LARGEST_NUMBER: f64 = 1e100;
+const LARGEST_NUMBER: f64 = 1e100;
 
 pub struct ModelTable {
     pub(super) name: String,

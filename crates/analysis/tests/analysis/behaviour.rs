@@ -86,6 +86,15 @@ fn extreme_magnitudes_only_change_the_unit() {
 }
 
 #[test]
+fn a_vast_class_changes_no_other_pair_or_else_refuses_its_layer() {
+    let (rows, labels) = blobs(3);
+    let with =
+        |factor: f64| analysed(&mapped(&rows, |row, _, x| if row % 3 == 2 { x * factor } else { x }), &labels, &[]);
+    assert_eq!(with(1e140).tests[0].profile, with(1.0).tests[0].profile);
+    assert!([1e160, 1e300].iter().all(|&factor| with(factor).error.unwrap().contains("too far apart")));
+}
+
+#[test]
 fn each_scaling_undoes_its_kind_of_stretch() {
     let (rows, labels) = blobs(2);
     let by_feature = mapped(&rows, |_, feature, x| if feature == 3 { 50.0 * x + 9.0 } else { x });
