@@ -122,11 +122,12 @@ impl Keeper {
             same_data(&saved.analysis, &self.analysis).map_err(|cause| anyhow!("{name}: {cause}. {advice}"))?;
         }
         if saved.analysis.sources.is_empty() {
-            let Analysis { reading, choices, sources, .. } = &self.analysis;
+            let Analysis { reading, choices, sources, listings, .. } = &self.analysis;
             saved.analysis = Analysis {
                 reading: reading.clone(),
                 choices: choices.clone(),
                 sources: sources.clone(),
+                listings: listings.clone(),
                 ..saved.analysis
             };
         }

@@ -16,10 +16,16 @@ pub struct Analysis {
     pub reading: Reading,
     pub choices: Vec<Choice>,
     pub sources: Vec<Fingerprint>,
+    /// Of the labels and the ids, by which a study tells that its models list the examples alike.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub listings: Vec<Listing>,
     /// What the page shows first.
     pub view: View,
     pub sections: Vec<Section>,
 }
+
+/// Two hashes of a column: of its entries in any order, and of their order.
+pub type Listing = [String; 2];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {

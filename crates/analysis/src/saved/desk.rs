@@ -148,11 +148,12 @@ impl Desk {
     fn gather(&mut self, contents: &Contents, with_clouds: bool, watch: &dyn Watch) -> Result<Saved, Error> {
         let mut analysis = match (&self.opened, &self.session) {
             (Some(opened), _) => {
-                let Analysis { reading, choices, sources, .. } = &opened.saved.analysis;
+                let Analysis { reading, choices, sources, listings, .. } = &opened.saved.analysis;
                 Analysis {
                     reading: reading.clone(),
                     choices: choices.clone(),
                     sources: sources.clone(),
+                    listings: listings.clone(),
                     ..Analysis::default()
                 }
             }

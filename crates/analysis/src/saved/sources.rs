@@ -13,7 +13,7 @@ impl Session {
         // Those notes name files that are no part of the analysis.
         reading.notes.retain(|note| !note.starts_with(PASSED_OVER));
         sources.retain(|source| reading.files.iter().any(|file| file.name == source.name));
-        Analysis { reading, choices: self.choices().into(), sources, ..Analysis::default() }
+        Analysis { reading, choices: self.choices().into(), sources, listings: self.listings(), ..Analysis::default() }
     }
 }
 

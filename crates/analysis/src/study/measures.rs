@@ -4,16 +4,17 @@ use super::features::{self, Values};
 use crate::Error;
 use crate::saved::Saved;
 use eulerscope_types::{
-    Analysis, Choice, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Note, Scaling, Section, SeriesRequest,
-    Settings, StudyRequest, StudyScope, Test,
+    Analysis, Choice, Comparison, Depth, FOLD_SIZES, LayerInfo, LayerReport, Listing, Note, Scaling, Section,
+    SeriesRequest, Settings, StudyRequest, StudyScope, Test,
 };
 
 #[derive(Clone)]
 pub struct Measures {
     pub(super) settings: Settings,
     pub(super) classes: Vec<String>,
-    /// Of each of those classes. It is all that tells of the examples.
+    /// Of each of those classes.
     pub(super) rows: Vec<usize>,
+    pub(super) listings: Vec<Listing>,
     /// The SHA-256 of each of its files.
     pub(super) sources: Vec<String>,
     /// The choices that change values, whichever arrays they name.
@@ -120,7 +121,8 @@ impl Measures {
         let mut choices: Vec<Choice> = analysis.choices.iter().filter_map(changing_values).collect();
         choices.dedup();
         let sources = analysis.sources.iter().map(|source| source.sha256.clone()).collect();
-        Ok(Self { settings: measuring(&series.settings), classes, rows, sources, choices, layers })
+        let listings = analysis.listings.clone();
+        Ok(Self { settings: measuring(&series.settings), classes, rows, listings, sources, choices, layers })
     }
 
     /// A model that cannot be measured is left out of a study. Only a cancellation stays an error.

@@ -5,7 +5,8 @@ use crate::saved::{Desk, Saved, SectionClouds, showing};
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch, fingerprints};
 use eulerscope_types::{
-    Analysis, Choice, CompareRequest, Reading, Reply, Section, SeriesRequest, StudyRequest, Task, View,
+    Analysis, ArrayInfo, Choice, CompareRequest, Listing, Reading, Reply, Role, Section, SeriesRequest, StudyRequest,
+    Task, View,
 };
 use itertools::Itertools;
 
@@ -50,10 +51,15 @@ impl Member {
         let is_read = |input: &&Input| reading.files.iter().any(|file| file.name == input.name);
         saved.analysis =
             session.analysis(fingerprints(&Vec::from_iter(inputs.iter().filter(is_read).cloned()), watch)?);
+        if let Some(own) = self.own_listings(reading, recipe, watch)? {
+            saved.analysis.listings = own;
+        }
         let is_of_this_dump = |Saved { analysis, .. }: &Saved| {
             (&analysis.sources, &analysis.choices) == (&saved.analysis.sources, &choices)
         };
-        if let Some(earlier) = self.saved.as_ref().and_then(|input| Saved::read(input).ok()).filter(is_of_this_dump) {
+        if let Some(mut earlier) = self.saved.as_ref().and_then(|input| Saved::read(input).ok()).filter(is_of_this_dump)
+        {
+            earlier.analysis.listings = saved.analysis.listings;
             if is_finished(&earlier, &series, recipe) {
                 return Ok((earlier, false));
             }
@@ -72,6 +78,24 @@ impl Member {
             saved.add(section, clouds);
         }
         Ok((saved, true))
+    }
+
+    /// Labels that all the dumps share say nothing of this one's order, but those that they set aside in it do.
+    fn own_listings(
+        &self,
+        reading: &Reading,
+        recipe: &Recipe,
+        watch: &dyn Watch,
+    ) -> Result<Option<Vec<Listing>>, Error> {
+        let is_set_aside =
+            |array: &ArrayInfo| array.role == Role::Ignored && array.possible_roles.contains(&Role::Labels);
+        if self.labels.is_none() || !reading.arrays.iter().any(is_set_aside) {
+            return Ok(None);
+        }
+        match Session::open(&self.dump, recipe.choices, watch) {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            alone => Ok(alone.ok().filter(|alone| !alone.reading().classes.is_empty()).map(|alone| alone.listings())),
+        }
     }
 }
 

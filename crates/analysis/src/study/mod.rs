@@ -1,6 +1,7 @@
 //! A study of many models. Each is measured alone, and only its [`Measures`] are kept.
 
 mod contrasts;
+mod example_order;
 mod features;
 mod measures;
 mod member;
@@ -18,12 +19,16 @@ use crate::classes::listed;
 use crate::watch::{Meter, on_pool};
 use crate::{Error, Watch};
 use eulerscope_types::{Roster, Settings, Stage, StudiedModel, StudyReport, StudyRequest, counted};
+use example_order::is_out_of_order;
 use itertools::Itertools;
 use measures::Layer;
 use std::cmp::Reverse;
 
 /// Stands for the last layers of models that name them differently.
 const LAST_LAYER: &str = "last layer";
+
+/// Another order gives another sample. Where the order goes with a factor, that would pass for the factor's effect.
+const OTHER_ORDER: &str = "The other models list the examples in another order. Save them all without shuffling.";
 
 /// The rows of a table that have their files.
 #[derive(Default)]
@@ -116,8 +121,12 @@ impl Sweep {
         let all = || measured.iter().flatten();
         let usual = all().min_by_key(|one| Reverse(all().filter(|other| one.differs_from(other).is_none()).count()));
         let (mut kept, mut left_out) = (Vec::new(), Vec::<(String, Vec<&String>)>::new());
+        let listings = Vec::from_iter(all().flat_map(|one| &one.listings));
+        let alike = |own: &'a Measures| {
+            let reordered = || is_out_of_order(&own.listings, &listings).then(|| OTHER_ORDER.into());
+            usual.and_then(|usual| own.differs_from(usual)).or_else(reordered).map_or(Ok(own), Err)
+        };
         for (member, outcome) in self.members.iter().zip(measured) {
-            let alike = |own: &'a Measures| usual.and_then(|usual| own.differs_from(usual)).map_or(Ok(own), Err);
             match outcome.as_ref().map_err(String::clone).and_then(alike) {
                 Ok(own) => kept.push((member, own)),
                 Err(cause) => match left_out.iter_mut().find(|(known, _)| *known == cause) {

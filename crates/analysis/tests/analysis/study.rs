@@ -22,11 +22,15 @@ fn request() -> StudyRequest {
 
 /// Only the second layer of an odd model moves the first class away, and by more on a later seed.
 fn dump(model: usize) -> [Input; 2] {
+    scaled_dump(model, 1.0)
+}
+
+fn scaled_dump(model: usize, unit: f64) -> [Input; 2] {
     let mut stream = Stream::new(model as u32, "model", &[]);
     [("early", 0.0), ("late", gap(model))].map(|(layer, gap)| {
         let mut rows = noise(ROWS, 3, &mut stream);
         rows.iter_mut().step_by(CLASSES).for_each(|row| row[0] += gap);
-        npy(&format!("m{model}/{layer}"), &[ROWS, 3], rows.concat())
+        npy(&format!("m{model}/{layer}"), &[ROWS, 3], rows.concat().into_iter().map(|x| x * unit))
     })
 }
 
@@ -235,6 +239,44 @@ fn a_model_of_other_examples_is_left_out() {
     let measured = [&measure(&other, &request()), &MEASURED[1..4]].concat();
     let report = sweep_of(&[0, 1, 2, 3]).compare(&measured, &request(), &Quiet).unwrap();
     assert!(report.notes[0].starts_with("Left out: m0. The other models are of other examples"));
+}
+
+#[test]
+fn a_model_whose_examples_are_in_another_order_is_left_out() {
+    let listed = |model: usize, order: fn(usize) -> usize| {
+        let row = |row: usize| format!("e{row},{}.5,{}.25,{}\n", row * 7 % 31, (row + model) % 11, row % CLASSES);
+        text(&format!("m{model}.csv"), &format!("id,f0,f1,label\n{}", String::from_iter((0..ROWS).map(order).map(row))))
+    };
+    let without_ids = |input: Input| {
+        let mut bytes = vec![0; input.source.size() as usize];
+        input.source.read_at(0, &mut bytes).unwrap();
+        let lines = str::from_utf8(&bytes).unwrap().lines().map(|line| line.split_once(',').unwrap().1);
+        text(&input.name, &Vec::from_iter(lines).join("\n"))
+    };
+    let shared = npy("labels", &[ROWS], (0..ROWS).map(|row| (row % CLASSES) as f64));
+    let (reversed, within_classes) = (without_ids(listed(0, |row| ROWS - 1 - row)), listed(0, |row| row ^ CLASSES));
+    for odd in [vec![reversed.clone()], vec![reversed, shared], vec![within_classes]] {
+        let inputs =
+            Vec::from_iter((1..4).map(|model| listed(model, |row| row)).chain(odd).chain([table(&[0, 1, 2, 3])]));
+        let sweep = gather(&inputs, &[]).unwrap();
+        let report = sweep.compare(&measure(&sweep, &request()), &request(), &Quiet).unwrap();
+        assert!(report.notes[0].starts_with("Left out: m0. The other models list the examples in another order"));
+        assert_eq!(report.models.len(), 3);
+    }
+}
+
+#[test]
+fn extreme_units_change_no_prediction() {
+    let scores = |unit: f64| {
+        let labels = npy("labels", &[ROWS], (0..ROWS).map(|row| (row % CLASSES) as f64));
+        let dumps = (0..8).flat_map(|model| scaled_dump(model, unit));
+        let sweep = gather(&Vec::from_iter(dumps.chain([labels, table(&Vec::from_iter(0..8))])), &[]).unwrap();
+        let report = sweep.compare(&measure(&sweep, &request()), &request(), &Quiet).unwrap();
+        // The probe's penalty depends on the unit.
+        let fits = report.predictions[0].fits.iter().filter(|fit| !fit.name().contains("baselines"));
+        Vec::from_iter(fits.map(|fit| (fit.features, (fit.r2 * 1e9).round())))
+    };
+    assert_eq!([scores(1e300), scores(1e-300)], [scores(1.0), scores(1.0)]);
 }
 
 #[test]

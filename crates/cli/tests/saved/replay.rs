@@ -70,6 +70,8 @@ fn a_new_worker_writes_the_same_file_from_the_names_of_its_sections_alone() {
     let expected = Saved::read(&fixture()).unwrap().to_bytes().unwrap();
     assert!(written(&mut saved, entries.clone(), view.clone()) == expected);
     let mut anew = Saved::read(&input(written(&mut opened(&sources()).0, entries, view))).unwrap();
+    // The fixture is from before the listings.
+    assert_eq!(std::mem::take(&mut anew.analysis.listings).len(), 1);
     for section in &mut anew.analysis.sections {
         if let Section::Depth { depth, .. } = section {
             assert!(depth.has_baselines());
