@@ -21,7 +21,7 @@ mod survey;
 mod watch;
 
 pub use analyses::{LiveController, Reservoir};
-pub use eulerscope_files::{Input, Source};
+pub use eulerscope_files::{GAP, Input, Source};
 pub use fingerprint::fingerprints;
 pub use session::Session;
 pub use watch::{Meter, Parts, Watch, on_pool};

@@ -18,6 +18,7 @@ mod sheet;
 mod sort;
 mod source;
 
+pub use bytes::GAP;
 pub use dataset::Dataset;
 pub use error::{Error, Fault, LabelFlaw};
 pub use formats::capture::Captured;

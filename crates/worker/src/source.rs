@@ -1,6 +1,6 @@
 //! A browser `File` as a source of bytes, read a slice at a time.
 
-use eulerscope_analysis::{Input, Source};
+use eulerscope_analysis::{GAP, Input, Source};
 use eulerscope_types::FileKey;
 use js_sys::{ArrayBuffer, Uint8Array};
 use std::{
@@ -13,8 +13,6 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DomException, File, FileReaderSync};
 
 const BYTES_BETWEEN_NUDGES: usize = 64 << 20;
-/// A read costs about as much as this many bytes more.
-const NEAR: u64 = 1 << 18;
 
 /// The bytes around small reads that follow each other closely, as do those of a wide Parquet table.
 #[derive(Default)]
@@ -59,14 +57,14 @@ impl Source for FileSource {
             if window.file != self.id {
                 *window = Window { file: self.id, ..Window::default() };
             }
-            let is_near = window.last_offset.replace(offset).is_some_and(|last| last.abs_diff(offset) <= NEAR);
+            let is_near = window.last_offset.replace(offset).is_some_and(|last| last.abs_diff(offset) <= GAP);
             let end = offset + buffer.len() as u64;
             if offset < window.start || end > window.start + window.bytes.len() as u64 {
-                if !is_near || buffer.len() as u64 > NEAR || end > self.size {
+                if !is_near || buffer.len() as u64 > GAP || end > self.size {
                     return self.read(offset, buffer);
                 }
-                let start = offset.saturating_sub(NEAR);
-                let mut bytes = vec![0; (self.size.min(end + 4 * NEAR) - start) as usize];
+                let start = offset.saturating_sub(GAP);
+                let mut bytes = vec![0; (self.size.min(end + 4 * GAP) - start) as usize];
                 self.read(start, &mut bytes)?;
                 (window.start, window.bytes) = (start, bytes);
             }
