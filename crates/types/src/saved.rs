@@ -24,6 +24,21 @@ pub struct Analysis {
     pub sections: Vec<Section>,
 }
 
+impl Analysis {
+    /// What it says of the data.
+    pub fn without_results(&self) -> Self {
+        let Self { reading, choices, sources, listings, view: _, sections: _ } = self;
+        let (reading, choices, sources, listings) =
+            (reading.clone(), choices.clone(), sources.clone(), listings.clone());
+        Self { reading, choices, sources, listings, ..Self::default() }
+    }
+
+    /// Whether it is the log of a live controller, which has layers but was made from no file.
+    pub fn is_log(&self) -> bool {
+        self.sources.is_empty() && matches!(self.sections[..], [Section::Controller { .. }])
+    }
+}
+
 /// Two hashes of a column: of its entries in any order, and of their order.
 pub type Listing = [String; 2];
 

@@ -53,7 +53,8 @@ pub fn clouds(samples: &[Vec<Sampled>], coordinates: &[f64], sections: usize) ->
     Ok(())
 }
 
-pub fn analysis(Analysis { reading, sources, view, sections, .. }: &Analysis) -> Outcome {
+pub fn analysis(analysis: &Analysis) -> Outcome {
+    let Analysis { reading, sources, view, sections, .. } = analysis;
     let Reading { files, layers, classes, rows, questions, saved, .. } = reading;
     require(questions.is_empty() && saved.is_none(), "the reading of the files is not settled")?;
     require(layers.iter().map(|layer| &layer.name).all_unique(), "two layers have one name")?;
@@ -62,10 +63,8 @@ pub fn analysis(Analysis { reading, sources, view, sections, .. }: &Analysis) ->
     counts(layers.iter().map(|layer| layer.features), LARGEST as usize, "features")?;
     let named: HashSet<_> = sources.iter().map(|source| &source.name).collect();
     let each_once = named.len() == sources.len() && named == files.iter().map(|file| &file.name).collect();
-    // The log of a live controller has layers, and was made from no file.
-    let is_log = matches!(sections[..], [Section::Controller { .. }]);
     require(
-        each_once && (layers.is_empty() || is_log || !files.is_empty()),
+        each_once && (layers.is_empty() || analysis.is_log() || !files.is_empty()),
         "the fingerprints are not those of the files",
     )?;
     view.check()?;

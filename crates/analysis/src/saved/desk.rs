@@ -55,12 +55,15 @@ impl Desk {
 
     /// Opens a saved result, and looks for its sources among `others`.
     pub fn of_saved(input: &Input, others: &[Input], watch: &dyn Watch) -> Result<Self, Error> {
-        let saved = Saved::read(input)?;
+        Self::holding(&input.name, Saved::read(input)?, others, watch)
+    }
+
+    pub(crate) fn holding(file: &str, saved: Saved, others: &[Input], watch: &dyn Watch) -> Result<Self, Error> {
         let sources = sources::matched(&saved.analysis, others, watch)?;
         let inputs = sources::renamed(&sources, others).filter(|inputs| !inputs.is_empty());
         let session = inputs.map(|inputs| Session::open(&inputs, &saved.analysis.choices, watch)).transpose()?;
         let parts = saved.analysis.sections.iter().flat_map(replay::parts).collect();
-        let opened = Opened { file: input.name.clone(), saved, parts, sources, came_alone: others.is_empty() };
+        let opened = Opened { file: file.into(), saved, parts, sources, came_alone: others.is_empty() };
         Ok(Self { session, opened: Some(opened), finished: Vec::new() })
     }
 
@@ -147,16 +150,7 @@ impl Desk {
 
     fn gather(&mut self, contents: &Contents, with_clouds: bool, watch: &dyn Watch) -> Result<Saved, Error> {
         let mut analysis = match (&self.opened, &self.session) {
-            (Some(opened), _) => {
-                let Analysis { reading, choices, sources, listings, .. } = &opened.saved.analysis;
-                Analysis {
-                    reading: reading.clone(),
-                    choices: choices.clone(),
-                    sources: sources.clone(),
-                    listings: listings.clone(),
-                    ..Analysis::default()
-                }
-            }
+            (Some(opened), _) => opened.saved.analysis.without_results(),
             (None, Some(session)) => session.analysis(contents.sources.clone()),
             (None, None) => Analysis::default(),
         };

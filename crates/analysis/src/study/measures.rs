@@ -46,7 +46,7 @@ pub fn measuring(settings: &Settings) -> Settings {
 }
 
 pub fn is_wanted(layer: &LayerInfo, scope: &StudyScope) -> bool {
-    scope.layers.is_empty() || scope.layers.iter().any(|name| *name == layer.name || name == layer.short_name())
+    scope.layers.is_empty() || scope.layers.iter().any(|name| layer.is_called(name))
 }
 
 /// Its analysis of depth in the latest checkpoint that comes nearest to the request, and its place among the sections.

@@ -36,15 +36,27 @@ impl Member {
         !self.dump.is_empty()
     }
 
+    pub fn reading(&self, choices: &[Choice], watch: &dyn Watch) -> Result<Reading, Error> {
+        let (inputs, choices) = self.to_read(choices);
+        Ok(match self.saved.as_ref().filter(|_| !self.has_dump()) {
+            Some(input) => Saved::read(input)?.analysis.reading,
+            None => Session::open(&inputs, &choices, watch)?.reading().clone(),
+        })
+    }
+
+    /// The dump with its labels, and the choices with the one that names those.
+    fn to_read(&self, choices: &[Choice]) -> (Vec<Input>, Vec<Choice>) {
+        let labels = self.labels.iter().map(|labels| Choice::LabelsFile(labels.name.clone()));
+        (self.dump.iter().chain(&self.labels).cloned().collect(), labels.chain(choices.iter().cloned()).collect())
+    }
+
     /// The saved result, and whether it was made now. One that came with the dump stands if it is of the same files
     /// and settings. At other settings, it gains sections and loses none.
     pub fn result(&self, recipe: &Recipe, watch: &dyn Watch) -> Result<(Saved, bool), Error> {
         if let Some(input) = self.saved.as_ref().filter(|_| !self.has_dump()) {
             return Ok((with_mixup(input, recipe.request, watch)?, false));
         }
-        let inputs: Vec<Input> = self.dump.iter().chain(&self.labels).cloned().collect();
-        let labels = self.labels.iter().map(|labels| Choice::LabelsFile(labels.name.clone()));
-        let choices: Vec<Choice> = labels.chain(recipe.choices.iter().cloned()).collect();
+        let (inputs, choices) = self.to_read(recipe.choices);
         let mut session = Session::open(&inputs, &choices, watch)?;
         let (reading, mut saved) = (session.reading(), Saved::default());
         let series = series(reading, recipe.request)?;
@@ -101,9 +113,8 @@ impl Member {
 
 /// What a study needs of a dump, in its last checkpoint.
 fn series(reading: &Reading, StudyRequest { scope, settings }: &StudyRequest) -> Result<SeriesRequest, Error> {
-    let checkpoint = reading.layers.iter().rev().find_map(|layer| layer.checkpoint.as_ref());
-    let latest =
-        || reading.layers.iter().filter(|layer| layer.checkpoint.is_none() || layer.checkpoint.as_ref() == checkpoint);
+    let checkpoint = reading.last_checkpoint();
+    let latest = || reading.layers.iter().filter(|layer| layer.belongs_to(checkpoint));
     let wanted = latest().filter(|layer| is_wanted(layer, scope));
     let layers: Vec<String> = wanted.map(|layer| layer.name.clone()).collect();
     if layers.is_empty() {
@@ -155,7 +166,8 @@ fn with_mixup(input: &Input, request: &StudyRequest, watch: &dyn Watch) -> Resul
     if !request.scope.mixup || lacking.is_empty() || saved.clouds.iter().all(SectionClouds::is_empty) {
         return Ok(saved);
     }
-    let (mut desk, parts) = (Desk::of_saved(input, &[], watch)?, Parts::new(watch, lacking.len() as f64));
+    let (mut desk, parts) =
+        (Desk::holding(&input.name, saved.clone(), &[], watch)?, Parts::new(watch, lacking.len() as f64));
     for request in lacking {
         if let Reply::Mixup(report) = desk.answer(&Task::Mixup(request.clone()), &parts.next(1.0))? {
             saved.add(Section::Mixup { request, report }, SectionClouds::default());
