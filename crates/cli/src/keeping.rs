@@ -1,15 +1,14 @@
 //! `--report` and `--save`: the files that an analysis leaves behind.
 
 use crate::front::Front;
-use crate::inputs::{Opened, at};
+use crate::inputs::Opened;
+use crate::writing::{replace, target};
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use eulerscope_analysis::saved::{Saved, SectionClouds, is_saved, same_data, showing};
 use eulerscope_analysis::{Input, Parts, Session, fingerprints};
 use eulerscope_report::{document, file_size};
 use eulerscope_types::{Analysis, Section, View, counted};
-use std::fs::{self, File};
-use std::io::Write;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
@@ -122,44 +121,9 @@ impl Keeper {
             same_data(&saved.analysis, &self.analysis).map_err(|cause| anyhow!("{name}: {cause}. {advice}"))?;
         }
         if saved.analysis.sources.is_empty() {
-            let Analysis { reading, choices, sources, listings, .. } = &self.analysis;
-            saved.analysis = Analysis {
-                reading: reading.clone(),
-                choices: choices.clone(),
-                sources: sources.clone(),
-                listings: listings.clone(),
-                ..saved.analysis
-            };
+            let Analysis { view, sections, .. } = saved.analysis;
+            saved.analysis = Analysis { view, sections, ..self.analysis.without_results() };
         }
         Ok(saved)
     }
-}
-
-/// Where a file will be written, with links followed.
-pub fn target(path: &Path) -> Result<PathBuf> {
-    ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file.", path.display());
-    let absolute = std::path::absolute(path)?;
-    let in_folder = |_| {
-        absolute
-            .parent()
-            .unwrap_or(&absolute)
-            .canonicalize()
-            .map(|folder| folder.join(path.file_name().unwrap_or_default()))
-    };
-    Ok(path.canonicalize().or_else(in_folder).map_err(at(path))?)
-}
-
-/// Leaves the old file or the new one, whatever happens.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let target = target(path)?;
-    let partial = target.with_added_extension(format!("{}.part", std::process::id()));
-    let write = || {
-        let mut file = File::create(&partial)?;
-        // A result that was kept private stays so.
-        fs::metadata(&target).into_iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&partial, &target)
-    };
-    Ok(write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(at(path))?)
 }

@@ -11,12 +11,14 @@ mod output;
 mod terminal;
 mod text;
 mod work;
+mod writing;
 
 pub use args::Arguments;
 pub use front::{Front, status};
 pub use keeping::KeepFlags;
 pub use outcome::Outcome;
 pub use output::{Text, printable};
+pub use writing::replace;
 
 use anyhow::Result;
 use args::Command;

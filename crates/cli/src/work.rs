@@ -119,7 +119,7 @@ impl<'a> Work<'a> {
 }
 
 /// A value that is a class's whole name is not split at its commas.
-fn chosen_classes(values: &[String], reading: &Reading) -> Option<Vec<String>> {
+pub fn chosen_classes(values: &[String], reading: &Reading) -> Option<Vec<String>> {
     let is_class = |name: &str| reading.classes.iter().any(|class| class.name == name);
     let names = |value: &String| match is_class(value) {
         true => vec![value.clone()],

@@ -165,3 +165,14 @@ fn a_table_alone_finds_its_models_without_their_extensions_and_from_another_mach
         .unwrap();
     assert_eq!(study(&folder, table).0["predictions"][0]["fits"], direct["predictions"][0]["fits"]);
 }
+
+#[test]
+fn a_class_with_a_comma_takes_a_flag_of_its_own() {
+    let folder = sweep();
+    for path in (0..MODELS).map(|model| folder.path().join(format!("dumps/m{model}.csv"))) {
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("c0", "\"cat,tabby\"")).unwrap();
+    }
+    let classes = |words: &str| study(&folder, &format!("models.csv --no-mixup {words}")).0["classes"].clone();
+    assert_eq!(classes("--classes cat,tabby --classes c1,c2").as_array().unwrap().len(), 3);
+    assert_eq!(classes("--classes c1,c2"), serde_json::json!(["c1", "c2"]));
+}

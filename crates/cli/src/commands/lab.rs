@@ -3,10 +3,11 @@
 use super::controller::RuleFlags;
 use crate::args::ReadingFlags;
 use crate::front::Front;
-use crate::keeping::{self, KeepFlags, Keeper};
+use crate::keeping::{KeepFlags, Keeper};
 use crate::outcome::Outcome;
 use crate::output::Text;
 use crate::work;
+use crate::writing;
 use anyhow::{Result, ensure};
 use clap::Args;
 use eulerscope_analysis::{Input, lab::Experiment};
@@ -154,7 +155,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     let files = [(&arguments.npz, false), (&arguments.training_npz, true)];
     for path in files.iter().filter_map(|file| file.0.as_deref()) {
         ensure!(
-            !keeper.reads(&keeping::target(path)?),
+            !keeper.reads(&writing::target(path)?),
             "{}: the checkpoints would overwrite the data.",
             path.display()
         );
@@ -174,7 +175,7 @@ pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
     }
     front.show(Text::of(|out| print(&experiment.report, out)));
     let written = files.into_iter().try_for_each(|(path, training_rows)| match path {
-        Some(path) => keeping::replace(path, &experiment.checkpoints(training_rows)?),
+        Some(path) => writing::replace(path, &experiment.checkpoints(training_rows)?),
         None => Ok(()),
     });
     let outcome = Outcome::versioned(&experiment.report)?.failing(written.err());

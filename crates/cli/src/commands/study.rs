@@ -3,9 +3,10 @@
 use crate::args::{FoldFlags, ReadingFlags, SettingFlags};
 use crate::front::Front;
 use crate::inputs::{self, at};
-use crate::keeping::{replace, target};
 use crate::outcome::Outcome;
 use crate::output::Text;
+use crate::work::chosen_classes;
+use crate::writing::{replace, target};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use eulerscope_analysis::Input;
@@ -28,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
     /// The classes to compare [default: the 12 largest]
-    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_delimiter = ',')]
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
     classes: Vec<String>,
     /// Skip the mixup barcodes
     #[arg(long)]
@@ -66,13 +67,22 @@ fn shard(text: &str) -> Result<[usize; 2]> {
 }
 
 impl Arguments {
-    fn request(&self) -> Result<StudyRequest> {
-        let classes = (!self.classes.is_empty()).then(|| self.classes.iter().map(|name| name.trim().into()).collect());
+    fn request(&self, classes: Option<Vec<String>>) -> Result<StudyRequest> {
         let scope =
             StudyScope { columns: self.column.clone(), layers: self.layer.clone(), classes, mixup: !self.no_mixup };
         let settings = self.settings.over(self.folds.defaults());
         settings.check().and(scope.check()).map_err(anyhow::Error::msg)?;
         Ok(StudyRequest { scope, settings })
+    }
+
+    /// Only a model can tell a name with a comma from a list. A lone value is a list, since a study needs two classes.
+    fn classes(&self, sweep: &Sweep, front: &dyn Front) -> Option<Vec<String>> {
+        let is_in_doubt =
+            self.classes.len() > 1 && self.classes.iter().any(|value| value.contains(',') || value.trim() != value);
+        let choices = self.reading.choices.choices();
+        let reading =
+            sweep.members.iter().filter(|_| is_in_doubt).find_map(|member| member.reading(&choices, front).ok());
+        chosen_classes(&self.classes, &reading.unwrap_or_default())
     }
 
     fn sweep(&self, front: &dyn Front) -> Result<Sweep> {
@@ -136,7 +146,8 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, front: &dyn Front) -> Result<Outcome> {
-    let (request, mut sweep) = (arguments.request()?, arguments.sweep(front)?);
+    let mut sweep = arguments.sweep(front)?;
+    let request = arguments.request(arguments.classes(&sweep, front))?;
     arguments.report.as_deref().map(check_report).transpose()?;
     arguments.out.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(at(folder)))?;
     // A job that is handed one model's file knows that the others are elsewhere.
