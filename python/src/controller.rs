@@ -1,10 +1,14 @@
 //! What `eulerscope.torch` needs: the choice of points, and the checks of a live controller.
 
+use crate::caller::exception;
+use eulerscope_analysis::saved::Saved;
 use eulerscope_analysis::{Input, Watch};
 use eulerscope_report::controller::{decision_paragraph, finding};
 use eulerscope_types::{ControllerSettings, Event, Growth, named};
+use pyo3::exceptions::PyFileExistsError;
 use pyo3::prelude::*;
 use serde_json::json;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
@@ -73,8 +77,14 @@ impl LiveController {
         self.0.applied();
     }
 
-    /// A saved result.
-    fn log(&self) -> PyResult<Vec<u8>> {
-        self.0.log().and_then(|log| log.to_bytes()).map_err(refused)
+    /// Writes the log as a saved result, over nothing but another log.
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        let log = self.0.log().and_then(|log| log.to_bytes()).map_err(refused)?;
+        let is_log = |file: Input| Saved::read(&file).is_ok_and(|old| old.analysis.is_log());
+        if path.exists() && !Input::from_path(&path, "").is_ok_and(is_log) {
+            let cause = format!("{} is not a controller's log, so it is not overwritten.", path.display());
+            return Err(PyFileExistsError::new_err(cause));
+        }
+        eulerscope_cli::replace(&path, &log).map_err(|error| exception(&error))
     }
 }

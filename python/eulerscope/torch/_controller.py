@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import Any, Literal
 
 import torch
@@ -22,7 +21,6 @@ from ._capture import record
 from ._file import Capture
 from ._insertion import Residual, insert
 from ._layers import find_layers
-from ._log import write_log
 from ._state import undisturbed, uninterrupted, unwrapped
 from ._structure import Structure
 from ._surgery import adopt, resize
@@ -177,7 +175,7 @@ class Controller:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the checks as a saved result, which opens in the page's Controller view. It replaces a log."""
-        write_log(Path(path), self._live.log())
+        self._live.save(path)
 
     def _study(self) -> Structure:
         trained = {parameter for group in self._optimizer.param_groups for parameter in group["params"]}
