@@ -148,6 +148,19 @@ impl Axis {
         Self::new(label, if high > low { start..high + room } else { 0.0..1.0 })
     }
 
+    /// Covers `values` closely, wherever 0 is.
+    pub fn around(label: &'static str, values: impl Iterator<Item = f64>) -> Self {
+        let (low, high) =
+            values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let room = if high > low { 0.06 * (high - low) } else { 0.5 };
+        Self::new(label, low - room..high + room)
+    }
+
+    /// Long enough for its ticks to be whole numbers.
+    pub fn of_counts(label: &'static str, counts: impl IntoIterator<Item = f64>) -> Self {
+        Self::covering(label, counts.into_iter().chain([4.0]))
+    }
+
     pub fn length(&self) -> f64 {
         self.range.end - self.range.start
     }

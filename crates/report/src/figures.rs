@@ -5,8 +5,7 @@ use crate::numbers::significant;
 use crate::palette::Ink;
 use eulerscope_types::{Evidence, Scatter, Test, counted};
 
-/// Counts get an axis at least this long, so that its ticks are whole numbers.
-const LEAST_COUNT_AXIS: f64 = 4.0;
+const HALF_A_BAR: f64 = 0.3;
 /// A bar of the histogram is at least this share of the axis wide.
 const NARROWEST_BAR: f64 = 1.0 / 90.0;
 /// So many of the examples that make an overlap are marked in its scatter.
@@ -39,7 +38,7 @@ pub(crate) fn banded_figure(rows: &[ProfileRow], label: &'static str, start: (&s
     let [low, median, high]: [Vec<Point>; 3] =
         [0, 1, 2].map(|level| rows.iter().filter_map(|&(r, _, band)| Some((r, band?[level].into()))).collect());
     let heights = observed.iter().chain(&low).chain(&high).map(|point| point.1);
-    let y = Axis::covering(label, heights.chain([LEAST_COUNT_AXIS]));
+    let y = Axis::of_counts(label, heights);
 
     let mut marks = Vec::new();
     if !median.is_empty() {
@@ -66,7 +65,7 @@ pub fn null_figure(test: &Test, evidence: &Evidence) -> Option<Figure> {
     let (observed, masses) = (test.mass?, &evidence.null_masses);
     let x = Axis::covering("mass T", masses.iter().copied().chain([observed]));
     let bars = histogram(masses, NARROWEST_BAR * x.length())?;
-    let y = Axis::covering("relabelings", bars.iter().map(|bar| bar.2 as f64).chain([LEAST_COUNT_AXIS]));
+    let y = Axis::of_counts("relabelings", bars.iter().map(|bar| bar.2 as f64));
 
     let outline = skyline(bars.iter().map(|&(from, to, count)| (from, to, count as f64)));
     let marks = vec![
@@ -87,6 +86,11 @@ pub(crate) fn skyline(bars: impl Iterator<Item = (f64, f64, f64)>) -> Vec<Point>
     let corners: Vec<Point> = bars.flat_map(|(from, to, height)| [(from, height), (to, height)]).collect();
     let [left, right] = [corners.first(), corners.last()].map(|corner| corner.map(|&(x, _)| (x, 0.0)));
     left.into_iter().chain(corners).chain(right).collect()
+}
+
+/// The outline of one bar, on an axis of names.
+pub(crate) fn bar_at(x: f64, height: f64) -> Vec<Point> {
+    skyline([(x - HALF_A_BAR, x + HALF_A_BAR, height)].into_iter())
 }
 
 /// The edges and count of each bar: about √n of them, but none under `narrowest`.

@@ -2,6 +2,9 @@
 
 use plotters::style::{BLACK, RGBColor, WHITE};
 
+/// With more layers, the legend names only the first and the last.
+const LAYERS_IN_LEGEND: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theme {
     Light,
@@ -25,6 +28,12 @@ pub(crate) enum Ink {
     Fourth,
     /// One of many in an order, from 0 to 255.
     Rank(u8),
+}
+
+/// That of a layer's line among those from 0 to `last`, and whether the legend names it.
+pub(crate) fn layer_ink(place: usize, last: usize) -> (Ink, bool) {
+    let ink = Ink::Rank((255 * place).checked_div(last).unwrap_or(255) as u8);
+    (ink, last < LAYERS_IN_LEGEND || place == 0 || place == last)
 }
 
 impl Theme {

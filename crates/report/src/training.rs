@@ -2,15 +2,12 @@
 
 use crate::figure::{Figure, Glyph};
 use crate::lines::{self, Line};
-use crate::palette::Ink;
+use crate::palette::layer_ink;
 use crate::series::Series;
 use crate::step::{Step, sides};
 use crate::table::{Cell, Row, Table};
 use eulerscope_types::{Comparison, LayerInfo};
 use std::sync::Arc;
-
-/// With more layers, the legend names only the first and the last.
-const LAYERS_IN_LEGEND: usize = 8;
 
 /// As much of a training run as has been compared.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,9 +77,8 @@ impl Training {
         let last = self.layers.len().checked_sub(1)?;
         let line = |(place, (name, series)): (usize, &(String, Series))| {
             let glyph = [Glyph::Dot, Glyph::Ring, Glyph::Cross][(last - place) % 3];
-            let ink = Ink::Rank((255 * place).checked_div(last).unwrap_or(255) as u8);
+            let (ink, is_named) = layer_ink(place, last);
             let line = Line::new(name, ink, glyph, series.means.clone());
-            let is_named = last < LAYERS_IN_LEGEND || place == 0 || place == last;
             if is_named { line } else { Line { legend: String::new(), glyph: None, ..line } }
         };
         let lines: Vec<Line> = self.layers.iter().enumerate().map(line).collect();

@@ -2,17 +2,11 @@
 
 use super::{checkpoint_name, com_range, layer_name};
 use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark, points};
-use crate::figures::skyline;
-use crate::palette::Ink;
+use crate::figures::bar_at;
+use crate::palette::{Ink, layer_ink};
 use eulerscope_types::{
     Action, Advice, BettiCurves, ControllerCheck, ControllerReport, Simplification, THRESHOLDS, name_of,
 };
-
-/// With more layers, the legend names only the first and the last.
-const LAYERS_IN_LEGEND: usize = 8;
-const HALF_A_BAR: f64 = 0.3;
-/// Counts get an axis at least this long, so that its ticks are whole numbers.
-const LEAST_COUNT_AXIS: f64 = 4.0;
 
 fn along(values: &[f64], first: u32) -> Vec<Point> {
     (first..).map(f64::from).zip(values.iter().copied()).collect()
@@ -50,7 +44,7 @@ pub fn complexity_figure(measured: &Simplification, names: &[String]) -> Figure 
 pub fn drops_figure(measured: &Simplification, names: &[String]) -> Figure {
     let &Simplification { com, target, dominant, ref drops, .. } = measured;
     let (tops, total) = (along(drops, 1), drops.iter().sum::<f64>());
-    let bar = |&(x, drop): &Point| skyline([(x - HALF_A_BAR, x + HALF_A_BAR, drop)].into_iter());
+    let bar = |&(x, drop): &Point| bar_at(x, drop);
     let (largest, others): (Vec<Point>, Vec<Point>) = tops.iter().partition(|top| Some(top.0 as usize) == dominant);
     let bars = [("drop", Ink::Chance, others), ("largest, ℓ*", Ink::Accent, largest)].into_iter();
     let bars = bars.filter(|(.., tops)| !tops.is_empty());
@@ -82,13 +76,12 @@ pub fn sweep_figure(names: &[String], layers: &[BettiCurves], degree: usize) -> 
             (1..).zip(counts).map(|(step, count)| (f64::from(step) / THRESHOLDS as f64, count.into())).collect();
         readouts
             .extend(curve.iter().map(|&at| Readout::new(at, format!("{name}\nη = {:.3}: {symbol} = {}", at.0, at.1))));
-        let ink = Ink::Rank((255 * place).checked_div(last).unwrap_or(255) as u8);
-        let is_named = last < LAYERS_IN_LEGEND || place == 0 || place == last;
+        let (ink, is_named) = layer_ink(place, last);
         let (legend, weight) = if is_named { (name.as_str(), Weight::Bold) } else { ("", Weight::Thin) };
         marks.push(mark(legend, ink, Shape::Line(curve, weight)));
     }
     marks.reverse();
-    let y = Axis::covering(label, readouts.iter().map(|readout| readout.at.1).chain([LEAST_COUNT_AXIS]));
+    let y = Axis::of_counts(label, readouts.iter().map(|readout| readout.at.1));
     Figure { x: Axis::new("threshold η, in median distances", 0.0..1.0), y, kind: Kind::Field, marks, readouts }
 }
 
@@ -108,7 +101,7 @@ pub fn stability_figure(advice: &Advice, names: &[String]) -> Option<Figure> {
     });
     Some(Figure {
         x: depth_axis(names, latest.max(com.max(*target))),
-        y: Axis::covering("resample", [advice.resampled.len() as f64 + 0.5, LEAST_COUNT_AXIS]),
+        y: Axis::of_counts("resample", [advice.resampled.len() as f64 + 0.5]),
         kind: Kind::Field,
         marks,
         readouts: readouts.collect(),

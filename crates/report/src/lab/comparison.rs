@@ -1,6 +1,6 @@
 //! The arms against each other.
 
-use super::course::{close_axis, step_axis, widths};
+use super::course::{step_axis, widths};
 use super::run::accuracy_cell;
 use super::{Account, SCORES_KEY, topology_share};
 use crate::Titled;
@@ -177,7 +177,7 @@ fn contrast_figure(report: &LabReport, measure: LabMeasure) -> Option<Titled> {
         readouts.push(Readout::new(middle, format!("against {}\n{}", look(arm).spoken, shown.interval(found))));
         ends.extend([low.1, high.1]);
     }
-    let y = close_axis(shown.axis, ends.into_iter().chain(seeds.iter().map(|seed| seed.1)));
+    let y = Axis::around(shown.axis, ends.into_iter().chain(seeds.iter().map(|seed| seed.1)));
     marks.extend(points("one seed", Ink::Muted, Glyph::Ring, seeds.into_iter()));
     let has_any = !readouts.is_empty();
     has_any.then(|| Titled::new(shown.title, shown.caption, Figure { x, y, kind: Kind::Function, marks, readouts }))
@@ -201,7 +201,7 @@ fn com_figure(report: &LabReport) -> Option<Titled> {
         marks.push(mark(name, ink, Shape::Track(course, glyph)));
     }
     let (x, y) =
-        (step_axis(&report.state.settings), close_axis("mean COM, in layers", readouts.iter().map(|at| at.at.1)));
+        (step_axis(&report.state.settings), Axis::around("mean COM, in layers", readouts.iter().map(|at| at.at.1)));
     let caption = "The depth at which each arm simplifies its data, as the mean over the seeds.";
     let has_any = !marks.is_empty();
     has_any.then(|| Titled::new("COM through training", caption, Figure { x, y, kind: Kind::Field, marks, readouts }))

@@ -4,14 +4,10 @@ use super::{accuracy, layer_names};
 use crate::Titled;
 use crate::controller::{decision_sentence, figures::action_marks, measured_figures};
 use crate::figure::{Axis, Figure, Glyph, Kind, Mark, Point, Readout, Shape, Weight, mark};
-use crate::figures::skyline;
+use crate::figures::bar_at;
 use crate::numbers::grouped;
-use crate::palette::Ink;
+use crate::palette::{Ink, layer_ink};
 use eulerscope_types::{Action, LabCheck, LabSettings};
-
-const HALF_A_BAR: f64 = 0.3;
-/// With more layers, the legend names only the first and the last.
-const LAYERS_IN_LEGEND: usize = 8;
 
 /// None before the first check, and then always the same ones.
 pub fn figures(checks: &[LabCheck], settings: &LabSettings) -> Vec<Titled> {
@@ -25,20 +21,11 @@ pub fn step_axis(settings: &LabSettings) -> Axis {
     Axis::covering("step", [settings.steps as f64])
 }
 
-/// Covers `values` closely, wherever 0 is.
-pub fn close_axis(label: &'static str, values: impl Iterator<Item = f64>) -> Axis {
-    let (low, high) =
-        values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-    let room = if high > low { 0.06 * (high - low) } else { 0.5 };
-    Axis::new(label, low - room..high + room)
-}
-
 fn shape(now: &LabCheck, settings: &LabSettings) -> Titled {
     let layers = || (0..).map(f64::from).zip(&now.layers);
     let bars = |(name, ink, of_blocks): (&str, Ink, bool)| {
         let bars = layers().filter(|(_, layer)| layer.is_block == of_blocks);
-        let bars =
-            bars.flat_map(|(x, layer)| skyline([(x - HALF_A_BAR, x + HALF_A_BAR, layer.units as f64)].into_iter()));
+        let bars = bars.flat_map(|(x, layer)| bar_at(x, layer.units as f64));
         Some(Vec::from_iter(bars)).filter(|bars| !bars.is_empty()).map(|bars| mark(name, ink, Shape::Area(bars)))
     };
     let (x, start) = (Axis::of_names("layer", &layer_names(now)[1..]), settings.width as f64);
@@ -90,7 +77,7 @@ impl Course<'_> {
         let trained = Course { checks: &self.checks[usize::from(self.checks.len() > 1)..], ..*self };
         let training = trained.along(|check| 100.0 * check.training_accuracy);
         let validation = trained.along(|check| 100.0 * check.validation_accuracy);
-        let y = close_axis("accuracy, %", training.iter().chain(&validation).map(|point| point.1));
+        let y = Axis::around("accuracy, %", training.iter().chain(&validation).map(|point| point.1));
         let marks = vec![
             mark("training", Ink::Muted, Shape::Line(training, Weight::Thin)),
             mark("validation", Ink::Accent, Shape::Track(validation.clone(), Glyph::Dot)),
@@ -131,8 +118,8 @@ impl Course<'_> {
             self.checks.windows(2).filter_map(level).flatten().collect()
         };
         let marks = now.layers.iter().enumerate().rev().map(|(place, layer)| {
-            let name = if last < LAYERS_IN_LEGEND || place == 0 || place == last { &layer.name } else { "" };
-            let ink = Ink::Rank((255 * place).checked_div(last).unwrap_or(255) as u8);
+            let (ink, is_named) = layer_ink(place, last);
+            let name = if is_named { &layer.name } else { "" };
             mark(name, ink, Shape::Line(stairs(&layer.name), Weight::Bold))
         });
         let widest = self.along(|check| check.layers.iter().map(|layer| layer.units).fold(0, usize::max) as f64);

@@ -6,7 +6,6 @@ mod course;
 mod run;
 
 pub use chapter::chapter;
-pub(crate) use course::close_axis;
 pub use run::{history, twin};
 
 use crate::numbers::grouped;

@@ -3,7 +3,6 @@
 use super::Case;
 use crate::Titled;
 use crate::figure::{Axis, Figure, Glyph, Kind, Readout, Shape, Weight, mark, points};
-use crate::lab::close_axis;
 use crate::lines;
 use crate::numbers::{signed, significant};
 use crate::palette::Ink;
@@ -44,7 +43,7 @@ fn effect_figure(report: &StudyReport, label: &'static str, effect: fn(&LayerEff
     }
     marks.push(mark("", Ink::Guide, zero_line(&x)));
     marks.reverse();
-    let y = close_axis(label, heights.into_iter());
+    let y = Axis::around(label, heights.into_iter());
     (!readouts.is_empty()).then_some(Figure { x, y, kind: Kind::Field, marks, readouts })
 }
 
@@ -62,8 +61,8 @@ pub fn effect_figures(report: &StudyReport) -> Vec<Titled> {
 
 pub fn pairs_figure((_, layer): Case) -> Option<Titled> {
     let placed = || layer.pairs.iter().filter_map(|pair| Some((pair, pair.quotient.difference.zip(pair.scale_free)?)));
-    let x = close_axis("change in Ê", placed().map(|(_, at)| at.0).chain([0.0]));
-    let y = close_axis("change in S", placed().map(|(_, at)| at.1).chain([0.0]));
+    let x = Axis::around("change in Ê", placed().map(|(_, at)| at.0).chain([0.0]));
+    let y = Axis::around("change in S", placed().map(|(_, at)| at.1).chain([0.0]));
     let mut marks = Vec::from([Shape::Rule(0.0, Weight::Thin), zero_line(&x)].map(|zero| mark("", Ink::Guide, zero)));
     for (trend, ink, glyph) in TREND_LOOKS {
         let places = placed().filter(|(pair, _)| pair.quotient.verdict == trend).map(|(_, at)| at);
@@ -83,7 +82,7 @@ pub fn pairs_figure((_, layer): Case) -> Option<Titled> {
 
 pub fn prediction_figure(prediction: &ScorePrediction, fit: &Fit) -> Titled {
     let places = || prediction.actual.iter().copied().zip(fit.predicted.iter().copied());
-    let [x, y] = ["actual", "predicted"].map(|label| close_axis(label, places().flat_map(<[f64; 2]>::from)));
+    let [x, y] = ["actual", "predicted"].map(|label| Axis::around(label, places().flat_map(<[f64; 2]>::from)));
     let diagonal = Shape::Line([x.range.start, x.range.end].map(|end| (end, end)).into(), Weight::Thin);
     let marks = [mark("", Ink::Guide, diagonal)]
         .into_iter()
