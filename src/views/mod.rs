@@ -7,6 +7,7 @@ mod controls;
 mod depth;
 mod export;
 mod form;
+mod grips;
 mod headline;
 mod incomplete;
 mod lab;

@@ -1,7 +1,7 @@
 //! A figure on a canvas, with its values under the pointer or the arrow keys.
 
-use super::learn::{Dragging, Grips};
-use eulerscope_report::{Figure, Look, Theme, learn::Layout};
+use super::grips::{Dragging, Grips};
+use eulerscope_report::{Figure, Layout, Look, Theme};
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::{html::Canvas, prelude::*};
 use plotters::drawing::IntoDrawingArea;

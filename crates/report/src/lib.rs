@@ -35,7 +35,7 @@ pub mod titled;
 pub mod training;
 pub mod triples;
 
-pub use draw::Look;
+pub use draw::{Layout, Look};
 pub use facts::{Fact, FactTable, fact_tables};
 pub use figure::{Figure, Readout};
 pub use figures::{MARKED_EXAMPLES, null_figure, profile_figure};

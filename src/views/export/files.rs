@@ -1,7 +1,7 @@
 //! The small buttons that save a figure or a table. A file is made only when its button is pressed.
 
 use super::png;
-use crate::{download, message_of};
+use crate::download;
 use eulerscope_report::Table;
 use eulerscope_report::export::{Picture, file_name};
 use leptos::{ev::MouseEvent, prelude::*, task::spawn_local};
@@ -23,7 +23,7 @@ fn button(
         let subject = around.and_then(|around| around.get_attribute("data-subject")).unwrap_or_default();
         let name = file_name(&format!("{subject} {title}"), &format.to_lowercase());
         spawn_local(async move {
-            problem.try_set(save(&name).await.err().map(|error| format!("Not saved: {}", message_of(&error))));
+            problem.try_set(save(&name).await.err().map(download::not_saved));
         });
     };
     view! {

@@ -1,15 +1,12 @@
 //! The Learn view.
 
 mod calibration;
-mod grips;
 mod knobs;
 mod network;
 mod pair;
 mod sandbox;
 mod stage;
 mod triples;
-
-pub use grips::{Dragging, Grips};
 
 use crate::state::App;
 use eulerscope_types::{LearnState, Lesson};

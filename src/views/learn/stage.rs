@@ -1,8 +1,8 @@
 //! What every lesson is built from: its frame, and figures and sentences that follow the work.
 
-use super::Dragging;
 use crate::learn::Work;
 use crate::state::App;
+use crate::views::grips::Dragging;
 use crate::views::{form::Form, notes::error_notice, plot::Plot};
 use eulerscope_report::{Figure, learn::clouds};
 use eulerscope_types::{LESSON_RADII, LearnState, Lesson, Study, TOY_SHIFTS, name_of};

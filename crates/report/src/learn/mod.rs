@@ -7,5 +7,3 @@ pub mod network;
 pub mod pair;
 pub mod search;
 pub mod sets;
-
-pub use crate::draw::Layout;

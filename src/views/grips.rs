@@ -1,6 +1,6 @@
 //! Buttons over a plot that move its parts, by mouse, finger or arrow keys.
 
-use eulerscope_report::learn::Layout;
+use eulerscope_report::Layout;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
 use web_sys::Element;
