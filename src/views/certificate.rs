@@ -9,7 +9,7 @@ use crate::family::{Family, Finished};
 use crate::remedy::Remedy;
 use crate::state::App;
 use eulerscope_report::{self as report, Fact, FactTable, Table, coordinates, mixup, titled};
-use eulerscope_types::Tab;
+use eulerscope_types::{Tab, Verdict};
 use leptos::prelude::*;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -34,7 +34,7 @@ pub fn Certificate(app: App, family: Family, open: Memo<Option<Vec<String>>>) ->
     let badge = move || {
         let verdict = finished()?.test.verdict?;
         Some(view! {
-            <span class="badge">
+            <span class="badge" class:certified=verdict == Verdict::Separated>
                 <b aria-hidden="true">{report::verdict_symbol(verdict)}</b>
                 {verdict.to_string()}
             </span>

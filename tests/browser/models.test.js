@@ -46,6 +46,9 @@ test('the sample gives the numbers of the command, in the view, its link and its
   await assertShows(page, expected, 'test_accuracy');
 
   const [contrast] = expected.contrasts;
+  await page.getByRole('img', { name: 'The effect on the quotient' }).press('ArrowRight');
+  const ends = contrast.layers[0].quotient.interval.map((end) => end.toFixed(3).replace('-', '−'));
+  assert.ok((await page.textContent('.readout')).endsWith(`(${ends.join(' to ')})`));
   await page.locator(`[data-row="${nameOf(contrast)},layer_1"] button`).click();
   await pick(page, 'Score', 'generalization_gap');
   const other = await open(t, { url: page.url(), threads: 1 });

@@ -134,8 +134,8 @@ impl Figure {
             .axis_style(look.stroke(Ink::Guide, Weight::Thin))
             .label_style(look.text(Ink::Muted))
             .axis_desc_style(look.text(Ink::Text))
-            .x_label_formatter(&tick_text)
-            .y_label_formatter(&tick_text)
+            .x_label_formatter(&x.tick_text(X_TICKS))
+            .y_label_formatter(&y.tick_text(Y_TICKS))
             .x_desc(format!("{}{}", x.label, pattern.unwrap_or_default()))
             .y_desc(&y.label)
             .draw()?;
@@ -204,19 +204,26 @@ impl Scale {
         (self.range.end - self.range.start) * self.unit
     }
 
+    fn ticks(&self, most: usize) -> Vec<f64> {
+        RangedCoordf64::from(self.range.clone()).key_points(most)
+    }
+
+    /// All the ticks of an axis have as many decimals.
+    fn tick_text(&self, most: usize) -> impl Fn(&f64) -> String + use<> {
+        // Adding zero turns the −0 of a rounded tick into 0.
+        let rounded = |value: &f64| (value * 1e6).round() / 1e6 + 0.0;
+        let decimals = |tick| rounded(tick).to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let decimals = self.ticks(most).iter().map(decimals).max().unwrap_or(0);
+        move |tick| format!("{:.decimals$}", rounded(tick)).replace('-', "−")
+    }
+
     fn widest_tick(&self) -> f64 {
-        let ticks = RangedCoordf64::from(self.range.clone()).key_points(Y_TICKS);
-        ticks.iter().map(|tick| text_width(&tick_text(tick))).fold(0.0, f64::max)
+        self.ticks(Y_TICKS).iter().map(self.tick_text(Y_TICKS)).map(|text| text_width(&text)).fold(0.0, f64::max)
     }
 
     fn nearest(&self, value: f64) -> f64 {
         value.max(self.range.start).min(self.range.end)
     }
-}
-
-fn tick_text(value: &f64) -> String {
-    // Adding zero turns the −0 of a rounded tick into 0.
-    ((value * 1e6).round() / 1e6 + 0.0).to_string().replace('-', "−")
 }
 
 /// plotters' own ticks keep to one row.
@@ -298,13 +305,20 @@ fn joined(borders: &[Vec<Point>]) -> Vec<Point> {
 
 /// Sets the legend above the plot, where plotters' own would cover data. Returns the height that it took.
 fn draw_legend<DB: DrawingBackend>(marks: &[Mark], area: &DrawingArea<DB, Shift>, look: Look) -> Drawn<i32, DB> {
-    let [start, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
-    let (mut x, mut y) = (start, row / 2);
+    let [left, row, swatch, gap] = [LEFT_OF_PLOT, LEGEND_ROW, 12.0, 5.0].map(|size| look.px(size));
+    let style = |ink| look.text(ink).pos(Pos::new(HPos::Left, VPos::Center));
+    let mut entries = Vec::new();
     for mark in marks.iter().rev().filter(|mark| !mark.name.is_empty() && !matches!(mark.shape, Shape::Grip(_))) {
-        let ink = if mark.shape == Shape::Warning { mark.ink } else { Ink::Muted };
-        let text = look.text(ink).pos(Pos::new(HPos::Left, VPos::Center));
-        let width = swatch + gap + area.estimate_text_size(&mark.name, &text)?.0 as i32;
-        if x > start && x + width > area.dim_in_pixel().0 as i32 {
+        entries.push((mark, swatch + gap + area.estimate_text_size(&mark.name, &style(Ink::Muted))?.0 as i32));
+    }
+    // It starts left of the plot where that spares it a second row.
+    let end = area.dim_in_pixel().0 as i32;
+    let spare = end + swatch - entries.iter().map(|(_, width)| width + swatch).sum::<i32>();
+    let start = if spare < 0 { left } else { left.min(spare) };
+    let (mut x, mut y) = (start, row / 2);
+    for (mark, width) in entries {
+        let text = style(if mark.shape == Shape::Warning { mark.ink } else { Ink::Muted });
+        if x > start && x + width > end {
             (x, y) = (start, y + row);
         }
         let middle = x + swatch / 2;

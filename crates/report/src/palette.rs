@@ -56,7 +56,7 @@ impl Theme {
 
     /// Viridis, without the end that would fade into the ground. Later ranks stand out more.
     fn ranked(self, share: f64) -> RGBColor {
-        let place = if self == Self::Light { 0.78 * (1.0 - share) } else { 0.38 + 0.62 * share };
+        let place = if self == Self::Light { 0.72 * (1.0 - share) } else { 0.38 + 0.62 * share };
         let (red, green, blue) = colorous::VIRIDIS.eval_continuous(place).as_tuple();
         RGBColor(red, green, blue)
     }

@@ -69,7 +69,7 @@ impl NamedTicks {
         let room = names.iter().map(|name| text_width(name)).fold(0.0, f64::max) + GAP;
         let last = names.len() - 1;
         let past_last = (axis.range.end - last as f64) / axis.length() * width;
-        let overhang = (text_width(&names[last]) / 2.0 - past_last).max(0.0);
+        let overhang = ((text_width(&names[last]) + GAP) / 2.0 - past_last).max(0.0);
         let steps = (room * axis.length() / (width - overhang).max(1.0)).ceil().max(1.0) as usize;
         let rows = if names.iter().all(|name| name.chars().count() <= SHORT_NAME) { 1 } else { steps.min(2) };
         Self { names, pattern: None, rows, stride: steps.div_ceil(rows), overhang }

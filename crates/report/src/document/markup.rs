@@ -83,7 +83,7 @@ fn table(table: &Table, most_rows: usize) -> String {
         let rows: String = table.rows.iter().take(most_rows).map(|data| row(data, columns)).collect();
         let (name, title) = (table.name, element("caption", "", &table.title));
         format!(
-            "<div class=\"table\" data-table=\"{name}\"><table>{title}<thead><tr>{headings}</tr></thead>\n\
+            "<div class=\"table\" data-table=\"{name}\" tabindex=\"0\"><table>{title}<thead><tr>{headings}</tr></thead>\n\
              <tbody>\n{rows}</tbody></table></div>\n"
         )
     };

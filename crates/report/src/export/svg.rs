@@ -202,6 +202,7 @@ impl DrawingBackend for Sheet<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::draw::{FONT_SIZE, text_width};
     use crate::figure::{Axis, Glyph};
     use crate::lines::{self, Line};
     use crate::palette::Ink;
@@ -221,8 +222,9 @@ mod tests {
     #[test]
     fn long_ticks_stay_clear_of_the_title() {
         let picture = picture([-0.016, 0.004]);
-        let gap = anchor(&picture, "−0.015") - crate::draw::text_width("−0.015") - anchor(&picture, "change");
-        assert!(gap > crate::draw::FONT_SIZE + 4.0, "{gap}");
+        let gap = anchor(&picture, "−0.015") - text_width("−0.015") - anchor(&picture, "change");
+        assert!(gap > FONT_SIZE + 4.0, "{gap}");
+        assert!(picture.svg.contains(">−0.010<") && picture.svg.contains(">0.000<"));
     }
 
     #[test]

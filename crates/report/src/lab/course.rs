@@ -55,7 +55,7 @@ impl Course<'_> {
         let stations = || main.iter().copied().zip(self.checks);
         let taken = Vec::from_iter(stations().filter_map(|(at, check)| Some((at, check.decision.as_ref()?.action))));
         let holds = taken.iter().filter(|taken| taken.1 == Action::Hold).enumerate();
-        let rule = |name, step| mark(name, Ink::Guide, Shape::Rule(step, Weight::Thin));
+        let rule = |name, step| mark(name, Ink::Chance, Shape::Rule(step, Weight::Thin));
         let holds = holds.map(|(place, (at, _))| rule(if place == 0 { "hold" } else { "" }, at.0));
         let marks = holds.chain(marks).chain(action_marks(&taken)).collect();
         let readout = |(at, check): (Point, &LabCheck)| {
