@@ -76,7 +76,7 @@ pub fn join_path(parent: &str, child: &str) -> String {
 }
 
 const HEAD_BYTES: u64 = 4096;
-const FOREIGN: [(&[u8], &str); 9] = [
+const FOREIGN: [(&[u8], &str); 11] = [
     (b"\x89HDF", "an HDF5 file"),
     (b"MATLAB", "a MATLAB file"),
     (b"\x1f\x8b", "a gzip file"),
@@ -86,6 +86,8 @@ const FOREIGN: [(&[u8], &str); 9] = [
     (b"%PDF", "a PDF file"),
     (b"{", "JSON"),
     (b"<!", "a web page"),
+    (b"<html", "a web page"),
+    (b"<?xml", "XML"),
 ];
 
 /// `wanted` says which columns of a table the user gave a role, and so must be arrays of their own.
@@ -104,6 +106,7 @@ pub fn open(input: &Input, wanted: &dyn Fn(&str) -> bool, progress: &mut Progres
         _ => match FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
             Some((_, what)) => return Err(Fault::Foreign(what)),
             None if head.contains(&0) => return Err(Fault::Unknown),
+            None if is_failed_download(&input.name, &head) => return Err(Fault::Foreign("one line of text")),
             None => text::open(&blob, wanted, &mut notes, progress)?,
         },
     };
@@ -113,6 +116,13 @@ pub fn open(input: &Input, wanted: &dyn Fn(&str) -> bool, progress: &mut Progres
     }
     refuse_weights(&arrays)?;
     Ok(StoredFile { format, arrays: in_meaningful_order(arrays), notes })
+}
+
+/// Such as “404: Not Found”, under the name of the binary file that was asked for.
+fn is_failed_download(name: &str, head: &[u8]) -> bool {
+    [".npy", ".npz", ".pt", ".pth", ".pkl", ".safetensors", ".parquet"].iter().any(|ending| name.ends_with(ending))
+        && head.len() < HEAD_BYTES as usize
+        && !head.trim_ascii().contains(&b'\n')
 }
 
 fn refuse_weights(arrays: &[Stored]) -> Result<(), Fault> {

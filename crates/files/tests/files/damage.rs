@@ -87,3 +87,10 @@ fn a_small_pickle_that_unfolds_into_much_work_is_refused() {
         assert_refused(&[file("unfolding.pkl", bytes)], &[], &["repeats a few values very many times"]);
     }
 }
+
+#[test]
+fn a_failed_download_is_not_taken_for_labels() {
+    for (text, what) in [("404: Not Found\n", "one line of text"), ("<html>\n<body>\n", "a web page")] {
+        assert_refused(&[file("layers.npz", text)], &[], &["layers.npz", what]);
+    }
+}
