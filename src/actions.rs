@@ -26,10 +26,13 @@ impl App {
 
     pub(crate) fn start_afresh(self) {
         self.results.clear();
-        // Files that are on their way go on to the new view by themselves.
-        if self.activity.get_untracked() != Activity::Opening {
-            self.restart();
-        }
+        self.follow_change();
+    }
+
+    /// Call it after a pick or a setting has changed.
+    pub fn follow_change(self) {
+        // Files that are on their way would be lost to a restart, and go on to the view as it then is.
+        if self.activity.get_untracked() == Activity::Opening { self.results.blank() } else { self.restart() }
     }
 
     /// Runs a task that waits to be asked for.
@@ -39,22 +42,22 @@ impl App {
 
     pub fn choose_checkpoint(self, checkpoint: String) {
         self.picks.checkpoint.set(Some(checkpoint));
-        self.restart();
+        self.follow_change();
     }
 
     pub fn choose_layer(self, layer: String) {
         self.chosen_layer.set(Some(layer));
-        self.restart();
+        self.follow_change();
     }
 
     pub fn choose_classes(self, classes: Option<Vec<String>>) {
         self.chosen_classes.set(classes);
         self.results.family.set(None);
-        self.restart();
+        self.follow_change();
     }
 
     pub fn use_settings(self, settings: Settings) {
         if self.tab.get_untracked() == Tab::Triples { self.triple_settings } else { self.pair_settings }.set(settings);
-        self.restart();
+        self.follow_change();
     }
 }

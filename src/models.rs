@@ -14,7 +14,9 @@ pub struct Models {
     pub state: RwSignal<StudyState>,
     pub files: RwSignal<Vec<FileKey>>,
     pub roster: RwSignal<Roster>,
-    /// Of these files.
+    /// Drops that have yet to open.
+    arriving: StoredValue<Vec<Vec<FileKey>>>,
+    /// The answer for `files`.
     found: RwSignal<Option<(StudyRequest, Arc<StudyReport>)>>,
 }
 
@@ -44,7 +46,7 @@ impl App {
 
     pub fn set_scope(self, scope: StudyScope) {
         self.models.state.write().scope = scope;
-        self.restart();
+        self.follow_change();
     }
 
     pub fn close_models(self) {
@@ -66,21 +68,33 @@ impl App {
         Ok(self.ask_study(files.into(), StudyTask::List(scope.columns.clone())).await?.roster)
     }
 
-    /// A table with some of its models replaces the study. Other files join it, in place of their namesakes.
+    /// Nothing changes unless the files can be read. Earlier drops that had not opened yet are taken first.
     pub(crate) async fn take_models(self, picked: Vec<Picked>) -> Result<(), String> {
-        let (dropped, mut view) = (self.engine.register(picked), untrack(|| self.view()));
-        let alone = self.roster_of(&dropped, &StudyScope::default()).await?;
-        let (mut files, table) = (self.models.files.get_untracked(), self.models.roster.get_untracked().table);
-        if !alone.models.is_empty() {
-            files.clear();
-            view.study = StudyState {
-                scope: StudyScope { mixup: view.study.scope.mixup, ..Default::default() },
-                ..Default::default()
-            };
+        let dropped = self.engine.register(picked);
+        // The files of a drop that failed or was cancelled are forgotten.
+        self.models.arriving.write_value().retain(|files| files.iter().all(|key| self.engine.picked(key).is_some()));
+        self.models.arriving.write_value().push(dropped);
+        let (mut files, mut table) = (self.models.files.get_untracked(), self.models.roster.get_untracked().table);
+        let mut scope = None;
+        for dropped in self.models.arriving.get_value() {
+            let alone = self.roster_of(&dropped, &StudyScope::default()).await?;
+            // A table with some of its models replaces the study. Other files join it, in place of their namesakes.
+            if !alone.models.is_empty() {
+                files.clear();
+                scope =
+                    Some(StudyScope { mixup: self.models.state.read_untracked().scope.mixup, ..Default::default() });
+            }
+            let is_old_table = |key: &FileKey| alone.table.is_some() && Some(&key.name) == table.as_ref();
+            files.retain(|key| !is_old_table(key) && dropped.iter().all(|new| new.name != key.name));
+            files.extend(dropped);
+            table = alone.table.or(table);
         }
-        let is_old_table = |key: &FileKey| alone.table.is_some() && Some(&key.name) == table.as_ref();
-        files.retain(|key| !is_old_table(key) && dropped.iter().all(|new| new.name != key.name));
-        self.adopt_models([files, dropped].concat(), view).await?;
+        let roles = scope.clone().unwrap_or_else(|| self.models.state.get_untracked().scope);
+        let roster = self.roster_of(&files, &roles).await?;
+        if let Some(scope) = scope {
+            self.models.state.set(StudyState { scope, ..Default::default() });
+        }
+        self.keep_models(files, roster);
         self.analyse().await
     }
 
@@ -88,6 +102,12 @@ impl App {
     pub(crate) async fn adopt_models(self, files: Vec<FileKey>, view: View) -> Result<(), String> {
         let roster = self.roster_of(&files, &view.study.scope).await?;
         self.set_view(View { tab: self.tab.get_untracked(), ..view });
+        self.keep_models(files, roster);
+        Ok(())
+    }
+
+    fn keep_models(self, files: Vec<FileKey>, roster: Roster) {
+        self.models.arriving.write_value().clear();
         self.linking.awaited.write().take_if(|awaited| awaited.link.view.tab == Tab::Models);
         self.linking.remark.set(None);
         self.remember(&files);
@@ -96,7 +116,6 @@ impl App {
         self.models.found.set(None);
         self.activity.set(Activity::Analysing);
         self.start_fingerprints();
-        Ok(())
     }
 
     /// Does what the study still lacks. The worker keeps the models that it has measured.

@@ -56,7 +56,7 @@ const KINDS: [(Option<LayerKind>, &str); 4] = [
 pub fn ControllerSettingsForm(app: App) -> impl IntoView {
     let apply = Callback::new(move |settings| {
         app.controller.write().settings = settings;
-        app.restart();
+        app.follow_change();
     });
     let value = Signal::derive(move || app.controller.read().settings.clone());
     let form = Form { value, check: ControllerSettings::check, apply };
@@ -93,7 +93,7 @@ fn layers(app: App) -> AnyView {
                 toggled if toggled == name => is_on,
                 other => others.iter().any(|name| name == other),
             });
-            app.restart();
+            app.follow_change();
         };
         // A drop lies between two layers.
         let is_needed = move || is_on() && measured.read().len() <= 2;
