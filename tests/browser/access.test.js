@@ -55,6 +55,7 @@ async function openAudited(t) {
 
 test('the views without data, a lesson, an error and a study are accessible, under tabs that stay put', async (t) => {
   const [page, places] = [await openAudited(t), new Set()];
+  for (const fold of await page.locator('summary').all()) await fold.click();
   for (const tab of ['Pairs', 'Depth', 'Models', 'Lab']) {
     await showView(page, tab);
     await assertAccessible(page, tab);
