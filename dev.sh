@@ -14,7 +14,7 @@ cd "$(dirname "$0")"
 MICROMAMBA=2.3.3-0
 RUST=1.96.0
 PACKAGES="rust=$RUST rust-std-wasm32-unknown-unknown=$RUST rust-src=$RUST c-compiler=2.0.0 trunk=0.21.14"
-PACKAGES="$PACKAGES binaryen=121 nodejs=22.22.3 python=3.12.15"
+PACKAGES="$PACKAGES binaryen=121 xz-tools=5.8.3 nodejs=22.22.3 python=3.12.15"
 TEST_TOOLS="actionlint=1.7.12 parallel=20260922"
 TORCH="pytorch-cpu=2.13.0 numpy=2.5.4 python=3.12.15 pip"
 PREFIX=$PWD/.toolchain
@@ -77,7 +77,13 @@ activate_toolchain() {
   set -eu
 }
 
+install_node_packages() {
+  [ -d node_modules ] || rm -f "$PREFIX/npm.stamp"
+  once npm "$(cksum package-lock.json)" npm ci --no-audit --no-fund
+}
+
 web() {
+  install_node_packages
   # Not on conda-forge, and must match the crate exactly.
   bindgen=$(cargo pkgid wasm-bindgen)
   once wasm-bindgen "$bindgen" \
@@ -103,8 +109,7 @@ install_chromium() {
 }
 
 install_test_tools() {
-  [ -d node_modules ] || rm -f "$PREFIX/npm.stamp"
-  once npm "$(cksum package-lock.json)" npm ci --no-audit --no-fund
+  install_node_packages
   once pip "$(cksum bench/requirements.txt)" install_references
   # shellcheck disable=SC2086 # One word for each package.
   once tools "$TEST_TOOLS" create_environment "$PREFIX/tools" $TEST_TOOLS

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from zipfile import ZipFile
 
 import measure
 from measure import ROOT, TORCH_PYTHON
@@ -10,16 +11,20 @@ from measure import ROOT, TORCH_PYTHON
 STEPS = 8_000
 
 
-def scores(side: str, threads: int) -> dict[str, float]:
+def scores(side: str, threads: int, scratch: Path) -> dict[str, float]:
     """Of the plain network on MNIST, with a check every 250 steps."""
     if side == "command":
         flags = ["--plain", "--steps", str(STEPS), "--threads", str(threads), "--json"]
         report = json.loads(subprocess.check_output([measure.COMMAND, "lab", *flags]))
-        return dict(report["runs"][0]["scores"])
-    return dict(json.loads(subprocess.check_output(["node", ROOT / "bench/lab.js", str(threads), str(STEPS)])))
+    else:
+        saved = scratch / "lab.eulerscope"
+        subprocess.run(["node", ROOT / "bench/lab.js", str(threads), str(STEPS), saved], check=True)
+        (section,) = json.loads(ZipFile(saved).read("eulerscope.json"))["analysis"]["sections"]
+        (report,) = section["lab"]["reports"]
+    return dict(report["runs"][0]["scores"])
 
 
-def run(_scratch: Path) -> None:
+def run(scratch: Path) -> None:
     words = [str(TORCH_PYTHON), str(ROOT / "bench/torch_step.py"), str(ROOT / "www/samples/mnist.npz"), str(STEPS)]
     usual, fused = map(float, subprocess.check_output(words).split())
     baseline = min(usual, fused)
@@ -29,7 +34,7 @@ def run(_scratch: Path) -> None:
         measure.row(name, f"{milliseconds:.2f} ms", f"{milliseconds / baseline:.2f}", "", "")
     for side in "command", "Chromium":
         for threads in 1, 2:
-            found = scores(side, threads)
+            found = scores(side, threads, scratch)
             milliseconds = 1000 * found["training_seconds"] / STEPS
             share = found["topology_seconds"] / found["training_seconds"]
             cells = f"{milliseconds:.2f} ms", f"{milliseconds / baseline:.2f}", f"{share:.1%}"

@@ -4,15 +4,16 @@ use crate::files::Picked;
 use crate::message_of;
 use eulerscope_types::{Ahead, Dataset, Event, FileKey, Job, Reply, Task};
 use futures::channel::oneshot;
-use js_sys::{Array, Atomics, Int32Array};
+use js_sys::{Array, Atomics, Int32Array, Uint8Array};
 use leptos::prelude::*;
+use speedy::{Readable, Writable};
 use std::{collections::HashMap, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 #[wasm_bindgen]
 extern "C" {
-    /// The first message of `www/worker.js`. Every later one is an array of a job's id and a reply.
+    /// The first message of `www/worker.js`. Every later one is the bytes of a job's id and a reply.
     type Ready;
     #[wasm_bindgen(method, getter)]
     fn threads(this: &Ready) -> u32;
@@ -143,8 +144,8 @@ impl Engine {
         };
         inner.last_job += 1;
         let files: Array = dataset.files.iter().filter_map(|key| Some(&inner.files.get(&key.id)?.file)).collect();
-        let job = serde_wasm_bindgen::to_value(&Job { id: inner.last_job, dataset, task })?;
-        connection.worker.post_message(&Array::of2(&job, &files))?;
+        let job = Job { id: inner.last_job, dataset, task }.write_to_vec().map_err(JsError::from)?;
+        connection.worker.post_message(&Array::of2(&Uint8Array::from(&job[..]), &files))?;
         Ok(inner.last_job)
     }
 
@@ -170,15 +171,15 @@ impl Engine {
     }
 
     fn receive(self, data: JsValue) {
-        if !data.is_array() {
+        let Some(bytes) = data.dyn_ref::<Uint8Array>() else {
             let ready: Ready = data.unchecked_into();
             self.threads.set(Some(ready.threads()));
             if let Some(connection) = &mut self.inner.write_value().connection {
                 connection.ready = Some(ready);
             }
             return;
-        }
-        let (id, reply): (u32, Reply) = match serde_wasm_bindgen::from_value(data) {
+        };
+        let (id, reply) = match <(u32, Reply)>::read_from_buffer(&bytes.to_vec()) {
             Ok(message) => message,
             Err(error) => return self.crashed(&error.to_string()),
         };

@@ -27,20 +27,8 @@ mod work;
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    /// Set by `www/isolate.js`. It resolves once no reload is coming.
-    #[wasm_bindgen(thread_local_v2, js_name = isolationSettled)]
-    static ISOLATION_SETTLED: js_sys::Promise;
-}
-
 fn main() {
-    console_error_panic_hook::set_once();
-    wasm_bindgen_futures::spawn_local(async {
-        // The reload would lose any files taken before it, so nothing is offered until then.
-        let _ = wasm_bindgen_futures::JsFuture::from(ISOLATION_SETTLED.with(Clone::clone)).await;
-        leptos::mount::mount_to_body(views::Shell);
-    });
+    leptos::mount::mount_to_body(views::Shell);
 }
 
 /// The message of something that the browser threw.

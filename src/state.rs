@@ -17,6 +17,7 @@ use eulerscope_types::{
 };
 use futures::future::AbortHandle;
 use leptos::prelude::*;
+use std::ops::Deref;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -26,8 +27,19 @@ pub enum Activity {
     Analysing,
 }
 
+/// A pointer, since hundreds of closures each hold a copy.
 #[derive(Clone, Copy)]
-pub struct App {
+pub struct App(&'static State);
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0
+    }
+}
+
+pub struct State {
     pub engine: Engine,
     pub loaded: RwSignal<Loaded>,
     pub tab: RwSignal<Tab>,
@@ -95,7 +107,7 @@ impl App {
     pub fn start() -> Self {
         let tab = RwSignal::default();
         let [pair_settings, triple_settings] = [Tab::Pairs, Tab::Triples].map(|tab| RwSignal::new(tab.defaults()));
-        Self {
+        let state = State {
             engine: Engine::start(),
             loaded: RwSignal::default(),
             tab,
@@ -126,7 +138,8 @@ impl App {
             running: RwSignal::default(),
             work: StoredValue::default(),
             changes: StoredValue::default(),
-        }
+        };
+        Self(Box::leak(Box::new(state)))
     }
 
     pub fn reading<T>(self, part: impl FnOnce(&Reading) -> T) -> T {

@@ -1,7 +1,7 @@
 //! The one piece of work in hand. Starting another gives it up, so no stale result can arrive.
 
 use crate::state::{Activity, App};
-use futures::future::{AbortHandle, Abortable};
+use futures::future::{AbortHandle, Abortable, FutureExt, LocalBoxFuture};
 use leptos::{prelude::*, task::spawn_local};
 
 impl App {
@@ -40,6 +40,11 @@ impl App {
 
     /// Gives up the work in hand for this. Its error becomes the failure on screen.
     pub fn begin(self, activity: Activity, work: impl Future<Output = Result<(), String>> + 'static) {
+        self.begin_boxed(activity, work.boxed_local());
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn begin_boxed(self, activity: Activity, work: LocalBoxFuture<'static, Result<(), String>>) {
         self.stop();
         self.failure.set(None);
         self.activity.set(activity);

@@ -21,7 +21,7 @@ async function reloadWouldIsolate() {
 const askToKeep = async () => (await register()).active?.postMessage('keep');
 
 Object.assign(window, {
-  // The page mounts once this resolves, which it never does ahead of a reload.
+  // The page starts once this resolves, which it never does ahead of a reload.
   isolationSettled: new Promise((settle) => {
     reloadWouldIsolate()
       .catch((error) => console.warn('Running on one thread:', error))

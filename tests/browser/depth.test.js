@@ -13,7 +13,7 @@ import {
   press,
   shownLayer,
   type,
-  watchTasks,
+  countJobs,
 } from './suite.js';
 
 test('Depth agrees with the command, and follows its settings', async (t) => {
@@ -80,13 +80,13 @@ test('Depth keeps its layers through a cancel, leads to Pairs, and computes noth
   const finished = await numbers(page, 'trajectories');
   assert.equal(Object.keys(await numbers(page, 'separation')).length, 5);
 
-  const tasks = await watchTasks(page);
+  const jobs = await countJobs(page);
   await press(page, /^layer2$/);
   assert.equal(await shownLayer(page), 'layer2');
   assert.equal((await cells(page))['4,9'].quotient, finished['4,9'].layer2);
   await showView(page, 'Depth');
   assert.deepEqual(await numbers(page, 'trajectories'), finished);
-  assert.deepEqual(await tasks(), ['Pairs']);
+  assert.equal(await jobs(), 1);
 });
 
 test('a layer with NaN is named, does not stop the others, and has its remedy', async (t) => {

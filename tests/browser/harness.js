@@ -16,7 +16,6 @@ const TYPES = {
   '.html': 'text/html',
   '.js': 'text/javascript',
   '.svg': 'image/svg+xml',
-  '.wasm': 'application/wasm',
 };
 /** From `rewrite`: the connection breaks, as without a network. */
 export const UNPLUGGED = 'unplugged';
@@ -25,11 +24,13 @@ const TIMEOUT_MS = 300_000;
 
 /**
  * Serves dist/ under a sub-path, as a plain static host does: with no isolation headers.
- * @param {{rewrite?: (path: string, body: Buffer) => Buffer | string | null, alias?: (path: string) => string}} options
- *   `rewrite` may change a file, or withhold it with null; `alias` serves it under another path too
+ * @param {object} options
+ * @param {(path: string, body: Buffer) => Buffer | string | null} [options.rewrite] may change a file, or withhold it
+ * @param {(path: string) => string} [options.alias] serves a file under another path too
+ * @param {Record<string, string>} [options.headers]
  * @returns {Promise<string>} the page's address
  */
-export async function serve({ rewrite = (_, body) => body, alias = (path) => path } = {}) {
+export async function serve({ rewrite = (_, body) => body, alias = (path) => path, headers } = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, 'http://127.0.0.1').pathname.replace(/\/$/, '/index.html');
     const file =
@@ -37,7 +38,7 @@ export async function serve({ rewrite = (_, body) => body, alias = (path) => pat
     const body = file && rewrite(path, file);
     if (body === UNPLUGGED) return request.socket.destroy();
     if (!body) return response.writeHead(404).end();
-    response.writeHead(200, { 'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(body);
+    response.writeHead(200, { 'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream', ...headers }).end(body);
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   server.unref();

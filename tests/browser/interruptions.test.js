@@ -91,7 +91,7 @@ test('running out of memory on a pool thread is reported and recovered from', as
   assert.equal(await settled(page), 'done');
 });
 
-for (const missing of ['/worker.js', '-worker_bg.wasm']) {
+for (const missing of ['/worker.js', '-worker_bg.wasm.xz']) {
   test(`an engine without its ${missing} is reported, and tried again`, async (t) => {
     let withheld = true;
     const url = await serve({ rewrite: (path, body) => (withheld && path.endsWith(missing) ? null : body) });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cells, numbers, settled, showView } from './harness.js';
 import { finding, grip, gripPlace, openLesson, slide } from './lessons.js';
-import { open, press, watchTasks } from './suite.js';
+import { open, press, countJobs } from './suite.js';
 
 const WIDE = { viewport: { width: 1400, height: 900 } };
 
@@ -125,9 +125,9 @@ test('null runs give flat p-values, and can be paused or left', async (t) => {
   assert.doesNotMatch(await finding(page), /2,000/);
   await click(page, 'Resume');
   await showView(page, 'Pairs');
-  const tasks = await watchTasks(page);
+  const jobs = await countJobs(page);
   await page.waitForTimeout(400);
-  assert.deepEqual(await tasks(), []);
+  assert.equal(await jobs(), 0);
 });
 
 test('training simplifies the rings, and COM is where the drops balance', async (t) => {

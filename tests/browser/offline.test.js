@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { UNPLUGGED, cells, drop, serve, settled } from './harness.js';
 import { table } from './made.js';
 import { chooseClasses, open, press } from './suite.js';
@@ -44,6 +45,20 @@ test('after one visit the page works without a network, with threads and the sam
   assert.deepEqual(Object.keys(await cells(page)), ['a,b']);
 });
 
+test('a first visit, with its first analysis and all that works offline, loads under 1.5 MB', async (t) => {
+  let bytes = 0;
+  const count = (path, body) => {
+    bytes += (path.endsWith('.xz') ? body : gzipSync(body)).length;
+    return body;
+  };
+  // As GitHub Pages serves it: gzipped, and fresh for ten minutes.
+  const page = await open(t, { url: await serve({ rewrite: count, headers: { 'Cache-Control': 'max-age=600' } }) });
+  assert.equal(await drop(page, [DATA]), 'done');
+  await kept(page, 'Eulerscope');
+  t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 1.5e6, `${bytes} bytes`);
+});
+
 test('an update is kept whole or not at all', async (t) => {
   const host = await site();
   const page = await open(t, { url: host.url, crashes: true });
@@ -55,8 +70,10 @@ test('an update is kept whole or not at all', async (t) => {
   let isWhole = false;
   host.alias = (path) => path.replace('worker-second', folder);
   host.answer = (path, body) => {
-    if (path.endsWith('index.html')) return String(body).replaceAll(folder, 'worker-second');
-    return !isWhole && path.includes('worker-second') && path.endsWith('.wasm') ? '<html>Not found' : body;
+    // The page's script names the folder too, and so no longer has the hash that the policy allows.
+    if (path.endsWith('index.html'))
+      return String(body).replaceAll(folder, 'worker-second').replace(/'sha256-.*?'/, "'unsafe-inline'");
+    return !isWhole && path.includes('worker-second') && path.endsWith('.wasm.xz') ? '<html>Not found' : body;
   };
   const second = host.answer;
   await page.reload();

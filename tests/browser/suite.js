@@ -75,21 +75,20 @@ export function assertRows(shown, expected) {
 }
 
 /**
- * Lists the kind of each analysis that the page sends to a worker from now on.
+ * Counts the jobs that the page sends to a worker from now on.
  * @param {Page} page
- * @returns {Promise<() => Promise<string[]>>}
+ * @returns {Promise<() => Promise<number>>}
  */
-export async function watchTasks(page) {
-  const tasks = await page.evaluateHandle(() => {
-    const [tasks, post] = [[], Worker.prototype.postMessage];
+export async function countJobs(page) {
+  const sent = await page.evaluateHandle(() => {
+    const [sent, post] = [{ jobs: 0 }, Worker.prototype.postMessage];
     Worker.prototype.postMessage = function (message) {
-      const { task } = message[0];
-      if (typeof task === 'object') tasks.push(Object.keys(task)[0]);
+      sent.jobs++;
       post.call(this, message);
     };
-    return tasks;
+    return sent;
   });
-  return () => tasks.jsonValue();
+  return async () => (await sent.jsonValue()).jobs;
 }
 
 /**

@@ -12,7 +12,7 @@ import {
   open,
   press,
   type,
-  watchTasks,
+  countJobs,
 } from './suite.js';
 
 const CLASSES = ['3', '4', '5', '8', '9'];
@@ -74,13 +74,13 @@ test('the spectrum agrees with the command, and is kept like the floor', async (
   ]);
   assertRows(await numbers(page, 'spectrum'), rows);
 
-  const tasks = await watchTasks(page);
+  const jobs = await countJobs(page);
   await showView(page, 'Training');
   assert.equal(await page.getByLabel('Dimensions').inputValue(), '5');
   await showView(page, 'Triples');
   assert.equal(await page.getByLabel('Dimensions').inputValue(), '4');
   assertRows(await numbers(page, 'spectrum'), rows);
-  assert.deepEqual(await tasks(), ['Triples']);
+  assert.equal(await jobs(), 1);
   await type(page, 'Dimensions', '3');
   assert.equal(await page.locator('[data-table]').count(), 0);
 });

@@ -2,12 +2,13 @@
 
 use crate::{Event, PairChange, Reply, Test};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::mem::{swap, take};
 
 const TESTS_IN_A_PIECE: usize = 500;
 
 /// Tests that travel ahead of the reply that they belong to.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Ahead {
     tests: Vec<Test>,
     changes: Vec<PairChange>,

@@ -2,9 +2,10 @@
 
 use crate::{LayerReport, Note};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 /// Every pair of classes, on two sides.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Comparison {
     /// The name that the two layers share within their checkpoints, or else both names.
     pub name: String,
@@ -19,7 +20,7 @@ pub struct Comparison {
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct PairChange {
     pub classes: Vec<String>,
     /// Rows of each class in a fold.
@@ -39,7 +40,7 @@ pub struct PairChange {
 }
 
 /// One statistic on the same folds of two sides.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Paired {
     /// One value for each fold, or none at all if some fold has none.
     pub before: Vec<f64>,
@@ -52,7 +53,7 @@ pub struct Paired {
     pub verdict: Trend,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
     #[default]
@@ -63,14 +64,14 @@ pub enum Trend {
 }
 
 /// Layers in order, and the change from each to the next.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Depth {
     pub layers: Vec<LayerReport>,
     pub steps: Vec<Comparison>,
 }
 
 /// A layer's pairs in a few numbers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Summary {
     pub separated: usize,
     /// These six are means over the pairs.
@@ -97,7 +98,7 @@ pub struct Summary {
 pub const BASELINE_ROWS: usize = 3_000;
 
 /// The usual measures of a whole layer, on the rows of all its compared classes before any projection.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Baselines {
     pub rows: usize,
     /// The 5-fold accuracy of a multinomial logistic probe. Absent for a constant layer, like the other two.

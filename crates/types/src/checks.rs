@@ -2,6 +2,7 @@
 
 use crate::{Evidence, Test};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 pub const REDRAWS: usize = 10;
 pub const SWEPT_POINTS: [usize; 4] = [50, 100, 200, 400];
@@ -10,7 +11,7 @@ pub const SWEPT_DIMS: [usize; 4] = [3, 4, 5, 6];
 pub const LEAST_RANKED_PAIRS: usize = 3;
 
 /// One pair's quotient over redrawn samples.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Spread {
     pub classes: Vec<String>,
     pub quotients: Vec<f64>,
@@ -21,7 +22,7 @@ pub struct Spread {
 }
 
 /// How one choice of m and d₀ ranks the pairs, beside the ranking at the user's settings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct SweepCell {
     pub points: usize,
     pub dims: usize,
@@ -33,7 +34,7 @@ pub struct SweepCell {
 }
 
 /// The simplices of which a point is a vertex.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Simplices {
     /// Those that are critical in some set of the classes. The point itself is one.
     pub critical: u32,
@@ -55,7 +56,7 @@ impl std::ops::AddAssign for Simplices {
 }
 
 /// A row that takes part in an overlap.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Example {
     /// From 0.
     pub row: usize,

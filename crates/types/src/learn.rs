@@ -3,6 +3,7 @@
 use crate::range::within;
 use crate::{BettiCurves, Evidence, Floor, Settings, Simplification, Test};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::ops::RangeInclusive;
 
 pub const TOY_CLASS_NAMES: [&str; 4] = ["A", "B", "C", "D"];
@@ -24,7 +25,7 @@ pub const TOY_TRAINING: RangeInclusive<usize> = 0..=300;
 pub const STEPS_BETWEEN_SNAPSHOTS: usize = 50;
 
 /// The shape of a toy's classes. With a gap of 0, each gives all classes one distribution.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Generator {
     #[default]
@@ -51,7 +52,7 @@ impl Generator {
 }
 
 /// The parameters of a toy data set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct Toy {
     pub generator: Generator,
@@ -114,7 +115,7 @@ impl Toy {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Lesson {
     #[default]
@@ -129,7 +130,7 @@ pub enum Lesson {
 }
 
 /// The open lesson, and where its controls stand. Links hold it. An absent value is the lesson's own.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct LearnState {
     pub lesson: Lesson,
@@ -234,14 +235,14 @@ impl LearnState {
 }
 
 /// A toy to be tested. The lesson says what else to measure.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Trial {
     pub lesson: Lesson,
     pub toy: Toy,
     pub relabelings: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Study {
     pub trial: Trial,
     /// Each class, in its first two features.
@@ -258,7 +259,7 @@ pub struct Study {
     pub snapshots: Vec<Snapshot>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Snapshot {
     pub steps: usize,
     /// On the points that it is trained on.
@@ -267,7 +268,7 @@ pub struct Snapshot {
     pub simplification: Simplification,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ToyLayer {
     /// Each class, on the first two principal axes.
     pub clouds: Vec<Vec<[f64; 2]>>,
@@ -276,14 +277,14 @@ pub struct ToyLayer {
     pub curves: BettiCurves,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Shuffle {
     pub clouds: Vec<Vec<[f64; 2]>>,
     pub profile: Vec<i32>,
 }
 
 /// The test of all a toy's two or three classes, on a fresh draw.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Redraw {
     pub p_down: Option<f64>,
     pub p_up: Option<f64>,
@@ -291,7 +292,7 @@ pub struct Redraw {
 }
 
 /// How far the search for a triple that overlaps more than its pairs has come.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Search {
     pub seed: u32,
     /// After each step, the ratio of the candidate in hand.
@@ -305,7 +306,7 @@ pub struct Search {
     pub fresh_median: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Candidate {
     /// For each class and axis, the centre and the logarithm of the deviation.
     pub gaussians: [[[f64; 2]; 3]; 3],
@@ -314,7 +315,7 @@ pub struct Candidate {
     pub clouds: Vec<Vec<[f64; 2]>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub enum LearnTask {
     /// Answered by `Reply::Made`.
     File(Toy),
@@ -326,7 +327,7 @@ pub enum LearnTask {
     Confirm(Box<Search>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub enum LearnReply {
     Study(Box<Study>),
     Redrawn(Toy, Vec<Redraw>),

@@ -2,9 +2,10 @@
 
 use crate::{Comparison, ControllerCheck, Evidence, LayerReport, Settings, SweepCell, Test};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 /// An analysis of one layer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LayerRequest {
     pub layer: String,
     /// By default all classes, or the largest where there are many.
@@ -13,7 +14,7 @@ pub struct LayerRequest {
 }
 
 /// An analysis of several layers, in this order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct SeriesRequest {
     pub layers: Vec<String>,
     pub classes: Option<Vec<String>>,
@@ -21,7 +22,7 @@ pub struct SeriesRequest {
 }
 
 /// Paired tests, each from one layer to another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct CompareRequest {
     pub steps: Vec<[String; 2]>,
     pub classes: Option<Vec<String>>,
@@ -34,7 +35,7 @@ impl SeriesRequest {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub enum Event {
     Progress(Progress),
     /// The classes whose pairs or triples are about to be tested.
@@ -48,7 +49,7 @@ pub enum Event {
     Checked(Box<ControllerCheck>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Progress {
     pub stage: Stage,
     /// The finished share of this stage, from 0 to 1; of the whole, in an analysis of many parts.
@@ -57,7 +58,7 @@ pub struct Progress {
     pub seconds_left: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Opening,

@@ -2,9 +2,10 @@
 
 use crate::Note;
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 /// Every pair of classes in one layer.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct MixupReport {
     pub name: String,
     /// Why the layer could not be analysed.
@@ -15,7 +16,7 @@ pub struct MixupReport {
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Mixup {
     /// A and B.
     pub classes: Vec<String>,
@@ -32,7 +33,7 @@ pub struct Mixup {
 }
 
 /// In each degree, of A in A ∪ B and of B in A ∪ B.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ByDegree<T> {
     pub degree0: [T; 2],
     pub degree1: [T; 2],

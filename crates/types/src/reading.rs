@@ -2,10 +2,11 @@
 
 use crate::SavedInfo;
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::cmp::Reverse;
 
 /// What the files were taken to hold.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Reading {
     pub files: Vec<FileInfo>,
     pub arrays: Vec<ArrayInfo>,
@@ -53,7 +54,7 @@ impl Reading {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct FileInfo {
     pub name: String,
     pub format: String,
@@ -61,7 +62,7 @@ pub struct FileInfo {
 }
 
 /// A stored array, or a column or group of columns of a table.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ArrayInfo {
     /// Unique among the arrays; choices refer to it.
     pub name: String,
@@ -81,7 +82,7 @@ pub struct ArrayInfo {
     pub explanation: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LayerInfo {
     /// Unique among the layers; it includes the checkpoint, where there is one.
     pub name: String,
@@ -114,7 +115,7 @@ impl LayerInfo {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct ClassInfo {
     pub name: String,
     pub rows: usize,
@@ -129,20 +130,20 @@ pub fn largest_classes(classes: &[ClassInfo], among: impl Fn(&String) -> bool, c
     places
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Question {
     pub text: String,
     pub answers: Vec<Answer>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Answer {
     pub text: String,
     pub choice: Choice,
 }
 
 /// One decision by the user about how to read the files. Of two that conflict, the later holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
     /// Take the labels from the file of this name.
@@ -177,7 +178,7 @@ pub enum Choice {
     SkipBadRows(bool),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Layer,
@@ -191,7 +192,7 @@ pub enum Role {
 }
 
 /// What the axes of an array mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
     /// (examples, tokens, features)
@@ -207,7 +208,7 @@ pub enum Layout {
 }
 
 /// How token and spatial axes become one point per example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Reduction {
     Mean,
@@ -217,7 +218,7 @@ pub enum Reduction {
     Flatten,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Scaling {
     #[default]

@@ -2,10 +2,11 @@
 
 use crate::{Dominance, Example, Ratios, Settings, Simplices, Spread, Summary, SweepCell};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 pub const REPORT_VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Report<Findings> {
     pub version: u32,
     pub settings: Settings,
@@ -14,12 +15,12 @@ pub struct Report<Findings> {
 }
 
 /// Findings that are just a list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Layers<List> {
     pub layers: List,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LayerReport {
     pub name: String,
     /// Why the layer could not be analysed.
@@ -45,7 +46,7 @@ pub struct LayerReport {
 }
 
 /// Something to know about a layer's results. Its `Display` says it in plain words.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Note {
     /// No classes were chosen, and there were too many to take them all.
@@ -92,7 +93,7 @@ pub enum Note {
 }
 
 /// One permutation test.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Test {
     pub classes: Vec<String>,
     /// Points taken from each class.
@@ -144,7 +145,7 @@ pub fn by_ratio(tests: &[Test]) -> Vec<&Test> {
     ranked
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Untestable,
@@ -154,7 +155,7 @@ pub enum Verdict {
     NotCertified,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Untestable {
     TooFewRows,
@@ -164,7 +165,7 @@ pub enum Untestable {
 }
 
 /// Plain measures of separation, on the projected clouds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct CheapStatistics {
     /// Absent when neither class has any spread.
     pub fisher_ratio: Option<f64>,
@@ -177,7 +178,7 @@ pub struct CheapStatistics {
 }
 
 /// What the projection kept.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ProjectionSummary {
     pub dims: usize,
     /// The share of the variance of the test's rows.
@@ -189,7 +190,7 @@ pub struct ProjectionSummary {
 }
 
 /// Measures on the test's rows before the projection.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Unprojected {
     pub neighbour_rate: f64,
     /// The first percentile of the cross-class distances over their minimum, minus 1.
@@ -203,7 +204,7 @@ pub struct Unprojected {
 }
 
 /// What a certificate's figures need, beyond its `Test`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Evidence {
     /// The mass under each relabeling.
     pub null_masses: Vec<f64>,
@@ -217,7 +218,7 @@ pub struct Evidence {
 }
 
 /// Rows on their first two principal axes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Scatter {
     /// For a test, class after class, as counted by `Test::sizes`.
     pub points: Vec<[f64; 2]>,
@@ -226,7 +227,7 @@ pub struct Scatter {
 }
 
 /// How well one statistic ranks the pairs by how often the network confuses them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Ranking {
     pub statistic: String,
     pub spearman: f64,

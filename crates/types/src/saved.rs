@@ -6,12 +6,13 @@ use crate::{
     View, counted,
 };
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 pub const SAVED_EXTENSION: &str = ".eulerscope";
 /// Part of the refusal of a task that a saved result cannot answer without its sources.
 pub const NOT_SAVED: &str = "the saved result does not hold this";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Analysis {
     pub reading: Reading,
     pub choices: Vec<Choice>,
@@ -42,7 +43,7 @@ impl Analysis {
 /// Two hashes of a column: of its entries in any order, and of their order.
 pub type Listing = [String; 2];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Fingerprint {
     pub name: String,
     /// Of the whole file, in hexadecimal.
@@ -50,7 +51,7 @@ pub struct Fingerprint {
 }
 
 /// One request, and what it found.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Section {
     /// There is evidence for each test of the report, in the same order.
@@ -170,7 +171,7 @@ impl Task {
 }
 
 /// What the page needs to know of a saved result that it has opened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct SavedInfo {
     /// The name of the saved result itself.
     pub file: String,
@@ -211,14 +212,14 @@ impl View {
 }
 
 /// Names a section to a worker that may never have seen it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub enum Entry {
     Answer(Box<Task>),
     Lab(Box<LabRecord>),
 }
 
 /// A file from which a saved result was made, beside the files that came with that.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct SourceFile {
     pub name: String,
     pub sha256: String,
@@ -227,7 +228,7 @@ pub struct SourceFile {
     pub given: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceState {
     Missing,
@@ -237,7 +238,7 @@ pub enum SourceState {
 }
 
 /// What is to go into an analysis.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Contents {
     pub entries: Vec<Entry>,
     /// An open saved result has its own.
@@ -245,7 +246,7 @@ pub struct Contents {
     pub view: View,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub enum SavedTask {
     Gather(Box<Contents>),
     /// Answered by `Reply::Made`, with a file of this name.
@@ -253,14 +254,14 @@ pub enum SavedTask {
     Verify,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub enum SavedReply {
     Gathered(Box<Analysis>),
     Verified(Verification),
 }
 
 /// Serialized, this is the JSON of `eulerscope verify`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Verification {
     pub version: u32,
     /// Nothing differs, and if any file came with the saved result, every source did.
@@ -269,7 +270,7 @@ pub struct Verification {
     pub sections: Vec<Checked>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Checked {
     pub title: String,
     pub basis: Basis,
@@ -281,7 +282,7 @@ pub struct Checked {
 }
 
 /// What a section was computed from again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     Sources,
@@ -294,7 +295,7 @@ pub enum Basis {
     Nothing,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Difference {
     /// A path within the section, such as `pairs.report.tests[cat, dog].quotient`.
     pub place: String,

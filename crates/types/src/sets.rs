@@ -2,16 +2,17 @@
 
 use crate::{LayerReport, Note, Verdict};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 /// The triples of some layers.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Scan {
     pub layers: Vec<LayerReport>,
     pub floor: Option<NullFloor>,
 }
 
 /// A triple beside its pairs, all with one projection and class size.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Dominance {
     pub pairs: Vec<PairOfTriple>,
     /// The largest of the pairs' quotients.
@@ -22,14 +23,14 @@ pub struct Dominance {
     pub falsifier: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct PairOfTriple {
     pub classes: Vec<String>,
     pub quotient: Option<f64>,
     pub verdict: Option<Verdict>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Refined {
     pub relabelings: usize,
     pub quotient: f64,
@@ -37,7 +38,7 @@ pub struct Refined {
 }
 
 /// A layer's dominance ratios in a few numbers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Ratios {
     pub median: Option<f64>,
     /// Triples with a ratio of at most 1, above 1, and without one.
@@ -47,7 +48,7 @@ pub struct Ratios {
 }
 
 /// The ratios that data without structure gives, at a scan's own settings.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct NullFloor {
     /// Points in each of a null's four classes.
     pub points: usize,
@@ -64,7 +65,7 @@ pub struct NullFloor {
 }
 
 /// For each j from 2 up, the region that at least j of the classes cover.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Spectrum {
     pub name: String,
     /// Why the layer could not be analysed.
@@ -77,7 +78,7 @@ pub struct Spectrum {
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Floor {
     /// j, the least number of classes that cover the region.
     pub level: usize,

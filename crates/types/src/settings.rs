@@ -2,6 +2,7 @@
 
 use crate::range::within;
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::ops::RangeInclusive;
 
 pub const POINTS: RangeInclusive<usize> = 2..=2_000;
@@ -20,7 +21,7 @@ pub const MAX_TRIPLE_CLASSES: usize = 30;
 pub const DEFAULT_SPECTRUM_CLASSES: usize = 5;
 pub const MAX_SPECTRUM_CLASSES: usize = 10;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct Settings {
     /// Points per class, m.
@@ -97,7 +98,7 @@ impl Settings {
 }
 
 /// Which rows the principal axes are fitted on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Projection {
     /// The pooled rows of each test.
@@ -107,7 +108,7 @@ pub enum Projection {
 }
 
 /// Which rows of a class take part in a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Sample {
     Random,
@@ -117,7 +118,7 @@ pub enum Sample {
 }
 
 /// How p-values are adjusted over a family.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Adjustment {
     /// Benjamini–Hochberg.

@@ -2,9 +2,10 @@
 
 use crate::{MAX_CLASSES, MAX_TRIPLE_CLASSES, Settings};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::ops::RangeInclusive;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Tab {
     #[default]

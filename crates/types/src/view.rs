@@ -2,8 +2,9 @@
 
 use crate::{ControllerState, LabState, LearnState, Settings, StudyState, Tab};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct View {
     pub tab: Tab,
@@ -18,7 +19,7 @@ pub struct View {
 }
 
 /// What the user singled out. Where there is no pick, or the data no longer has it, the page picks.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct Selection {
     pub layer: Option<String>,

@@ -5,6 +5,7 @@ mod watch;
 
 use eulerscope_analysis::{Error, fingerprints, lab::Lab, learn, saved::Desk, study::Studies};
 use eulerscope_types::{Dataset, Job, Reply, Task};
+use speedy::Readable;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use watch::JobWatch;
@@ -29,15 +30,13 @@ extern "C" {
 /// A crash on a pool thread leaves this worker blocked for good, so each thread tells the page itself.
 #[wasm_bindgen(js_name = watchThreads)]
 pub fn watch_threads(channel: &str) {
-    // Thrown, a panic keeps its message; the abort that would follow says only "unreachable".
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
     rayon::broadcast(|_| report_crashes(channel));
 }
 
 /// Does one job, whose `files` are in the order of its data set, and posts the replies.
 #[wasm_bindgen]
-pub fn run(job: JsValue, files: Vec<File>) -> Result<(), JsValue> {
-    let job: Job = serde_wasm_bindgen::from_value(job)?;
+pub fn run(job: &[u8], files: Vec<File>) -> Result<(), JsError> {
+    let job = Job::read_from_buffer(job)?;
     let watch = JobWatch(job.id);
     let reply = OPEN.with_borrow_mut(|open| answer(job, files, open, &watch));
     watch.post(reply.unwrap_or_else(|error| Reply::Failed(error.to_string())));

@@ -2,6 +2,7 @@
 
 use eulerscope_analysis::Watch;
 use eulerscope_types::{Ahead, Event, Reply};
+use speedy::Writable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use wasm_bindgen::prelude::*;
 
@@ -11,7 +12,7 @@ static CANCELLED_UP_TO: AtomicU32 = AtomicU32::new(0);
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = postMessage)]
-    fn post_message(message: &JsValue);
+    fn post_message(message: Vec<u8>);
 }
 
 /// The byte address at which the page stores the id of the last job that it gave up.
@@ -26,8 +27,8 @@ pub struct JobWatch(pub u32);
 impl JobWatch {
     pub fn post(&self, reply: Reply) {
         for piece in Ahead::split(reply) {
-            match serde_wasm_bindgen::to_value(&(self.0, piece)) {
-                Ok(message) => post_message(&message),
+            match (self.0, piece).write_to_vec() {
+                Ok(message) => post_message(message),
                 Err(error) => {
                     return self.post(Reply::Failed(format!("A result could not be sent to the page: {error}")));
                 }

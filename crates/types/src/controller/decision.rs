@@ -2,6 +2,7 @@
 
 use crate::range::within;
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::ops::RangeInclusive;
 
 /// The sweep is η = 1/32, 2/32, …, 1, in median distances.
@@ -13,7 +14,7 @@ pub(super) const LAYER_WIDTHS: RangeInclusive<usize> = 1..=1 << 25;
 pub const LEAST_WIDTH: usize = 16;
 
 /// How layers are measured, and what is done about the result.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct Rules {
     /// Each point is joined to its k nearest.
@@ -42,7 +43,7 @@ impl Rules {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Growth {
     Widen,
@@ -50,7 +51,7 @@ pub enum Growth {
 }
 
 /// One layer's Betti numbers at each threshold of the sweep.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct BettiCurves {
     pub beta0: [u32; THRESHOLDS],
     pub beta1: [u32; THRESHOLDS],
@@ -59,7 +60,7 @@ pub struct BettiCurves {
 }
 
 /// Where along its depth a network simplifies its data.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Simplification {
     /// For each layer, the means over the sweep.
     pub beta0: Vec<f64>,
@@ -79,7 +80,7 @@ pub struct Simplification {
 }
 
 /// A network, as far as its parameter count goes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct Architecture {
     /// One for each measured layer, the input first.
     pub layers: Vec<LayerShape>,
@@ -100,7 +101,7 @@ impl Architecture {
 /// A layer's units: neurons, channels, or the hidden units of a residual or transformer block.
 ///
 /// Its parameters are `width × (per_unit + Σ weights × the width of that layer)`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct LayerShape {
     pub width: usize,
     /// What a unit costs whatever the other widths: its bias, its norm, its weights to a head or a fixed stream.
@@ -113,7 +114,7 @@ pub struct LayerShape {
 }
 
 /// The weights between each unit of a layer and each unit of an earlier one, or of the layer itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct Wiring {
     pub layer: usize,
     /// 1 in a dense layer, 9 in a 3 × 3 convolution, 2 in a residual block that reads and writes `layer`.
@@ -121,7 +122,7 @@ pub struct Wiring {
 }
 
 /// Validation accuracies, as shares.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Validation {
     pub now: f64,
     /// At the last check.
@@ -130,7 +131,7 @@ pub struct Validation {
 }
 
 /// What to do to a network, what it costs, and why.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct Decision {
     pub action: Action,
     pub reason: Reason,
@@ -145,7 +146,7 @@ pub struct Decision {
     pub parameters: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     Hold,
@@ -155,7 +156,7 @@ pub enum Action {
 }
 
 /// The branch of the decision table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// COM is before its target: grow.

@@ -2,8 +2,9 @@
 
 use crate::{Action, Architecture, BettiCurves, Decision, LayerKind, Note, RESAMPLES, Simplification, Validation};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ControllerReport {
     /// One for each checkpoint, or a single one.
     pub checks: Vec<ControllerCheck>,
@@ -27,7 +28,7 @@ impl ControllerReport {
 }
 
 /// The controller at one checkpoint.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ControllerCheck {
     pub checkpoint: Option<String>,
     /// Their names within the checkpoint.
@@ -39,7 +40,7 @@ pub struct ControllerCheck {
 }
 
 /// A decision, with all that it rests on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Advice {
     /// Points measured in each layer, and in each of its resamples.
     pub points: usize,
@@ -74,7 +75,7 @@ impl Advice {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct MeasuredLayer {
     pub kind: LayerKind,
     pub features: usize,
@@ -84,7 +85,7 @@ pub struct MeasuredLayer {
 }
 
 /// The result on other points.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct Resampled {
     pub com: f64,
     pub dominant: Option<usize>,

@@ -4,6 +4,7 @@ use super::decision::LAYER_WIDTHS;
 use crate::range::within;
 use crate::{Rules, Tab, View};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -16,7 +17,7 @@ pub const PARAMETERS: RangeInclusive<u64> = 1..=1_000_000_000_000_000;
 pub const MAX_LISTED: usize = 10_000;
 
 /// The most parameters that a network may have. It is written as `230000` or `1.25x`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Budget {
     Parameters(u64),
@@ -46,7 +47,7 @@ impl Display for Budget {
 }
 
 /// What made a layer of a dump, for counting its parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum LayerKind {
     Dense,
@@ -55,7 +56,7 @@ pub enum LayerKind {
 }
 
 /// The settings for a dump, with what the user knows of its network.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct ControllerSettings {
     pub rules: Rules,
@@ -114,7 +115,7 @@ impl ControllerSettings {
 }
 
 /// The settings and picks of the Controller view. Links hold it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct ControllerState {
     pub settings: ControllerSettings,
@@ -141,7 +142,7 @@ impl ControllerState {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct ControllerRequest {
     /// Of all the checkpoints, each in the order of depth.
     pub layers: Vec<String>,

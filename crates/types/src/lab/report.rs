@@ -4,6 +4,7 @@ use super::settings::MAX_CHECKS;
 use crate::range::within;
 use crate::{Arm, Decision, LabSettings, LabState, Simplification, View};
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 /// Past so many, the page forgets its oldest run.
 pub const MAX_LAB_REPORTS: usize = 50;
@@ -11,7 +12,7 @@ pub const MAX_LAB_REPORTS: usize = 50;
 pub const LAB_POINTS: usize = 100;
 pub const LAB_RELABELINGS: usize = 19;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabLayer {
     pub name: String,
     /// Of a residual block, the inner ones.
@@ -20,7 +21,7 @@ pub struct LabLayer {
 }
 
 /// A network at one step, before any decision there is carried out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabCheck {
     pub step: usize,
     /// The mean since the last check, penalty included.
@@ -36,7 +37,7 @@ pub struct LabCheck {
     pub decision: Option<Decision>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabRun {
     pub seed: u32,
     pub arm: Arm,
@@ -52,7 +53,7 @@ impl LabRun {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabScores {
     pub test_accuracy: f64,
     /// On up to 10,000 training rows, unshifted.
@@ -69,7 +70,7 @@ pub struct LabScores {
     pub topology_seconds: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum LabMeasure {
     TestAccuracy,
@@ -90,7 +91,7 @@ impl LabMeasure {
 }
 
 /// The controller less another arm, over the seeds on which both have finished.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabContrast {
     pub arm: Arm,
     pub measure: LabMeasure,
@@ -102,7 +103,7 @@ pub struct LabContrast {
 }
 
 /// What the networks were trained on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabExamples {
     pub name: String,
     pub features: usize,
@@ -113,7 +114,7 @@ pub struct LabExamples {
 }
 
 /// One run or one comparison, as far as it has come.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabReport {
     #[serde(flatten)]
     pub state: LabState,
@@ -163,7 +164,7 @@ impl LabReport {
 }
 
 /// What the lab adds to a saved result and to a report.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
 pub struct LabRecord {
     /// Single runs and at most one comparison, the latest last.
     pub reports: Vec<LabReport>,

@@ -3,13 +3,14 @@
 use crate::Rules;
 use crate::range::within;
 use serde::{Deserialize, Serialize};
+use speedy::{Readable, Writable};
 
 /// The most checks in a run, and the most checkpoints.
 pub(super) const MAX_CHECKS: usize = 1_000;
 const MAX_CHECKPOINTS: usize = 12;
 const MAX_NAME_BYTES: usize = 1_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct LabSettings {
     /// Of the weights, the batches and all other draws. A comparison counts up from it.
@@ -104,7 +105,7 @@ impl LabSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum LabData {
     #[default]
@@ -114,7 +115,7 @@ pub enum LabData {
 }
 
 /// The settings of the Lab view. Links hold it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
 #[serde(default)]
 pub struct LabState {
     pub data: LabData,
@@ -172,7 +173,7 @@ impl LabState {
 }
 
 /// A way to give a network its capacity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Arm {
     Controller,

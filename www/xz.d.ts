@@ -1,0 +1,2 @@
+// finish-build.js makes xz.js from this package.
+export { XzReadableStream } from 'xz-decompress';
