@@ -61,6 +61,12 @@ impl Runner<'_> {
             return Ok(());
         }
         let (clouds, finished) = ((self.load)(watch)?, Mutex::new(finished));
+        if let Some(r_max) = settings.r_max.filter(|r_max| [0.0, f64::INFINITY].contains(&(r_max / clouds.unit()))) {
+            return Err(Error::Refused(format!(
+                "The largest radius, {r_max:e}, is out of all proportion to values of about {:.0e}.",
+                clouds.unit()
+            )));
+        }
         on_pool(watch, |watch| {
             let (meter, all_parts) = (Meter::start(watch, Stage::Testing), AtomicU64::new(0));
             let run_one = |job: &&Job| {

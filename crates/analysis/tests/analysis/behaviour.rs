@@ -95,6 +95,16 @@ fn a_vast_class_changes_no_other_pair_or_else_refuses_its_layer() {
 }
 
 #[test]
+fn a_radius_that_has_no_number_in_the_layers_unit_is_refused() {
+    let (rows, labels) = blobs(2);
+    for (factor, r_max) in [(1e-300, 1e10), (1e300, 1e-300)] {
+        let mut session = session(&[&mapped(&rows, |_, _, x| x * factor)], &labels, &[]);
+        let report = pairs(&mut session, "fc1", &[], &Settings { r_max: Some(r_max), ..Settings::default() });
+        assert!(report.error.unwrap().contains("out of all proportion"));
+    }
+}
+
+#[test]
 fn each_scaling_undoes_its_kind_of_stretch() {
     let (rows, labels) = blobs(2);
     let by_feature = mapped(&rows, |_, feature, x| if feature == 3 { 50.0 * x + 9.0 } else { x });
