@@ -45,7 +45,7 @@ test('Models keeps a drop through a second drop and a change of a setting', asyn
   const models = ['runs.csv', ['file,kind,seed', ...rows].join('\n')];
   await atOnce(page, { files: dumps.slice(0, 3) }, { files: [models] });
   await settled(page);
-  await page.getByText('1 row without a file: m3.csv.').waitFor({ timeout: 10_000 });
+  await page.getByText('1 row without a file: m3.csv.').waitFor();
   await atOnce(page, { files: dumps.slice(3) }, { label: 'Points per class', text: '7' });
   assert.equal(await settled(page), 'done');
   assert.equal(Object.keys(await numbers(page, 'models')).length, 4);
