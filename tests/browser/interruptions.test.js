@@ -101,3 +101,9 @@ for (const missing of ['/worker.js', '-worker_bg.wasm.xz']) {
     assert.equal(await drop(page, SMALL), 'done');
   });
 }
+
+test('a page whose own code does not arrive says so', async (t) => {
+  const url = await serve({ rewrite: (path, body) => (/-page-.*\.xz$/.test(path) ? null : body) });
+  const page = await open(t, { url, wait: false });
+  await page.getByText(/did not start.*404/).waitFor();
+});
