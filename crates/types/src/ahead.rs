@@ -1,14 +1,13 @@
 //! Long replies in pieces. A page stands still while it takes in a message, so none may be large.
 
 use crate::{Event, PairChange, Reply, Test};
-use serde::{Deserialize, Serialize};
 use speedy::{Readable, Writable};
 use std::mem::{swap, take};
 
 const TESTS_IN_A_PIECE: usize = 500;
 
 /// Tests that travel ahead of the reply that they belong to.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Readable, Writable)]
 pub struct Ahead {
     tests: Vec<Test>,
     changes: Vec<PairChange>,

@@ -5,11 +5,11 @@ use crate::{
     LabTask, LayerReport, LayerRequest, LearnReply, LearnTask, MixupReport, NullFloor, Reading, SavedReply, SavedTask,
     Scatter, SeriesRequest, Spectrum, Spread, StudyReport, StudyTask, SweepCell,
 };
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use speedy::{Readable, Writable};
 
 /// A job names its whole input, so a worker that has just replaced a crashed one can take it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct Job {
     /// Counts up from 1.
     pub id: u32,
@@ -18,21 +18,21 @@ pub struct Job {
 }
 
 /// Some files, and the user's choices on how to read them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Readable, Writable)]
 pub struct Dataset {
     pub files: Vec<FileKey>,
     pub choices: Vec<Choice>,
 }
 
 /// Stands for a browser `File`, which travels beside the job.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Eq, Readable, Writable)]
 pub struct FileKey {
     /// New each time a file is taken, since its contents may have changed.
     pub id: u32,
     pub name: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub enum Task {
     Open,
     Pairs(LayerRequest),
@@ -57,7 +57,7 @@ pub enum Task {
 }
 
 /// A job is answered by any number of events, then one of the other replies.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub enum Reply {
     Event(Event),
     Ahead(crate::Ahead),
@@ -83,7 +83,7 @@ pub enum Reply {
 }
 
 /// A file that the engine wrote.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct MadeFile {
     pub name: String,
     pub bytes: Vec<u8>,

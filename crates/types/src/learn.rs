@@ -235,14 +235,14 @@ impl LearnState {
 }
 
 /// A toy to be tested. The lesson says what else to measure.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Trial {
     pub lesson: Lesson,
     pub toy: Toy,
     pub relabelings: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct Study {
     pub trial: Trial,
     /// Each class, in its first two features.
@@ -259,7 +259,7 @@ pub struct Study {
     pub snapshots: Vec<Snapshot>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct Snapshot {
     pub steps: usize,
     /// On the points that it is trained on.
@@ -268,7 +268,7 @@ pub struct Snapshot {
     pub simplification: Simplification,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct ToyLayer {
     /// Each class, on the first two principal axes.
     pub clouds: Vec<Vec<[f64; 2]>>,
@@ -277,14 +277,14 @@ pub struct ToyLayer {
     pub curves: BettiCurves,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct Shuffle {
     pub clouds: Vec<Vec<[f64; 2]>>,
     pub profile: Vec<i32>,
 }
 
 /// The test of all a toy's two or three classes, on a fresh draw.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Copy, Debug, PartialEq, Readable, Writable)]
 pub struct Redraw {
     pub p_down: Option<f64>,
     pub p_up: Option<f64>,
@@ -292,7 +292,7 @@ pub struct Redraw {
 }
 
 /// How far the search for a triple that overlaps more than its pairs has come.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Readable, Writable)]
 pub struct Search {
     pub seed: u32,
     /// After each step, the ratio of the candidate in hand.
@@ -306,7 +306,7 @@ pub struct Search {
     pub fresh_median: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Candidate {
     /// For each class and axis, the centre and the logarithm of the deviation.
     pub gaussians: [[[f64; 2]; 3]; 3],
@@ -315,7 +315,7 @@ pub struct Candidate {
     pub clouds: Vec<Vec<[f64; 2]>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub enum LearnTask {
     /// Answered by `Reply::Made`.
     File(Toy),
@@ -327,7 +327,7 @@ pub enum LearnTask {
     Confirm(Box<Search>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub enum LearnReply {
     Study(Box<Study>),
     Redrawn(Toy, Vec<Redraw>),

@@ -35,7 +35,7 @@ impl SeriesRequest {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub enum Event {
     Progress(Progress),
     /// The classes whose pairs or triples are about to be tested.
@@ -49,7 +49,7 @@ pub enum Event {
     Checked(Box<ControllerCheck>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Copy, Debug, PartialEq, Readable, Writable)]
 pub struct Progress {
     pub stage: Stage,
     /// The finished share of this stage, from 0 to 1; of the whole, in an analysis of many parts.
@@ -58,7 +58,7 @@ pub struct Progress {
     pub seconds_left: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Opening,

@@ -22,7 +22,7 @@ pub struct Reading {
     pub label_offers: Vec<Answer>,
     pub notes: Vec<String>,
     /// Set when the files are a saved result.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub saved: Option<Box<SavedInfo>>,
 }
 

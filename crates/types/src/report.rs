@@ -6,7 +6,7 @@ use speedy::{Readable, Writable};
 
 pub const REPORT_VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report<Findings> {
     pub version: u32,
     pub settings: Settings,
@@ -15,7 +15,7 @@ pub struct Report<Findings> {
 }
 
 /// Findings that are just a list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Layers<List> {
     pub layers: List,
 }

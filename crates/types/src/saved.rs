@@ -171,7 +171,7 @@ impl Task {
 }
 
 /// What the page needs to know of a saved result that it has opened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct SavedInfo {
     /// The name of the saved result itself.
     pub file: String,
@@ -212,14 +212,14 @@ impl View {
 }
 
 /// Names a section to a worker that may never have seen it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub enum Entry {
     Answer(Box<Task>),
     Lab(Box<LabRecord>),
 }
 
 /// A file from which a saved result was made, beside the files that came with that.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct SourceFile {
     pub name: String,
     pub sha256: String,
@@ -228,7 +228,7 @@ pub struct SourceFile {
     pub given: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceState {
     Missing,
@@ -238,7 +238,7 @@ pub enum SourceState {
 }
 
 /// What is to go into an analysis.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Contents {
     pub entries: Vec<Entry>,
     /// An open saved result has its own.
@@ -246,7 +246,7 @@ pub struct Contents {
     pub view: View,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub enum SavedTask {
     Gather(Box<Contents>),
     /// Answered by `Reply::Made`, with a file of this name.
@@ -254,14 +254,14 @@ pub enum SavedTask {
     Verify,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub enum SavedReply {
     Gathered(Box<Analysis>),
     Verified(Verification),
 }
 
 /// Serialized, this is the JSON of `eulerscope verify`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Verification {
     pub version: u32,
     /// Nothing differs, and if any file came with the saved result, every source did.
@@ -270,7 +270,7 @@ pub struct Verification {
     pub sections: Vec<Checked>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Checked {
     pub title: String,
     pub basis: Basis,
@@ -282,7 +282,7 @@ pub struct Checked {
 }
 
 /// What a section was computed from again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     Sources,
@@ -295,7 +295,7 @@ pub enum Basis {
     Nothing,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Difference {
     /// A path within the section, such as `pairs.report.tests[cat, dog].quotient`.
     pub place: String,

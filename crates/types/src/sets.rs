@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use speedy::{Readable, Writable};
 
 /// The triples of some layers.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Scan {
     pub layers: Vec<LayerReport>,
     pub floor: Option<NullFloor>,

@@ -67,13 +67,13 @@ impl StudyScope {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Readable, Writable)]
 pub struct StudyRequest {
     pub scope: StudyScope,
     pub settings: Settings,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub enum StudyTask {
     /// Reads only the table, so the study that answers it has just its roster.
     List(Vec<(String, ColumnRole)>),
@@ -81,7 +81,7 @@ pub enum StudyTask {
 }
 
 /// The table of models, beside the files that came with it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Readable, Writable)]
 pub struct Roster {
     /// The name of its file.
     pub table: Option<String>,
@@ -93,7 +93,7 @@ pub struct Roster {
 }
 
 /// Serialized, this is the JSON of `eulerscope study`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Readable, Writable)]
 pub struct StudyReport {
     pub roster: Roster,
     /// Those at which the models were measured. Saved results bring their own.
@@ -109,7 +109,7 @@ pub struct StudyReport {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Readable, Writable)]
 #[serde(rename_all = "snake_case")]
 pub enum FeatureFamily {
     Baselines,
@@ -122,7 +122,7 @@ impl FeatureFamily {
     pub const ALL: [Self; 4] = [Self::Baselines, Self::Quotient, Self::Raw, Self::Mixup];
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Feature {
     pub family: FeatureFamily,
     pub name: String,
@@ -130,7 +130,7 @@ pub struct Feature {
     pub layer: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct StudiedModel {
     pub name: String,
     /// One for each of the roster's columns.
@@ -140,7 +140,7 @@ pub struct StudiedModel {
 }
 
 /// One level of a factor against its first, over the models that agree in all else.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct FactorContrast {
     pub factor: String,
     pub levels: [String; 2],
@@ -160,7 +160,7 @@ impl FactorContrast {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct LayerEffect {
     pub name: String,
     /// Of the mean Ê over the pairs, and of the mean S. Their p-values are not adjusted.
@@ -176,7 +176,7 @@ impl LayerEffect {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct PairEffect {
     pub classes: Vec<String>,
     pub quotient: Effect,
@@ -185,7 +185,7 @@ pub struct PairEffect {
 }
 
 /// What changed within one match, as means over the pairs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct MatchChange {
     pub quotient: Option<f64>,
     pub scale_free: Option<f64>,
@@ -196,7 +196,7 @@ pub struct MatchChange {
 }
 
 /// A mean difference over matches, with its 95% t-interval and its sign-flip test.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Readable, Writable)]
 pub struct Effect {
     pub difference: Option<f64>,
     pub interval: Option<[f64; 2]>,
@@ -213,7 +213,7 @@ impl From<Paired> for Effect {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct ScorePrediction {
     pub score: String,
     /// The models that have it, and their values.
@@ -223,7 +223,7 @@ pub struct ScorePrediction {
 }
 
 /// Ridge regression on one family, with each model predicted from the others.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub struct Fit {
     pub family: FeatureFamily,
     pub with_baselines: bool,

@@ -1,14 +1,14 @@
 //! What a front end asks of the lab, and its replies.
 
 use crate::{LabContrast, LabReport, LabRun, LabState};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use speedy::{Readable, Writable};
 
 /// The names of a run's checkpoints on test rows, and on training rows.
 pub const CHECKPOINT_FILES: [&str; 2] = ["lab_test_rows.npz", "lab_training_rows.npz"];
 
 /// The lab holds one single run and one comparison at a time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Serialize, Readable, Writable)]
 pub enum LabTask {
     /// Reads the job's files, which for MNIST are its one file.
     Start(Box<LabState>),
@@ -21,14 +21,14 @@ pub enum LabTask {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub enum LabReply {
     Started(Box<LabReport>),
     Advanced(LabAdvance),
 }
 
 /// What a short stretch of training changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Readable, Writable)]
+#[derive(Clone, Debug, PartialEq, Readable, Writable)]
 pub struct LabAdvance {
     /// With their places in the report.
     pub runs: Vec<(usize, LabRun)>,
