@@ -4,11 +4,12 @@ use crate::Error;
 use crate::watch::{Meter, Watch};
 use eulerscope_files::Dataset;
 use eulerscope_types::{Note, Scaling, Stage};
+use itertools::Itertools;
 
 /// Layers whose largest entry has a binary exponent past this are rescaled, so that fourth powers stay in range.
 const MODERATE_EXPONENT: i32 = 100;
-/// In a rescaled layer, the square of a smaller share of the largest entry would be lost.
-const LEAST_SHARE: f64 = 1e-150;
+/// In a layer's unit, the square of anything smaller is lost.
+const LEAST_MAGNITUDE: f64 = 1e-150;
 const NEARLY_ALL: f64 = 0.9;
 
 /// The power of two by which numbers up to this magnitude are divided; 1 for all but extreme ones.
@@ -37,38 +38,35 @@ impl Census {
         watch: &dyn Watch,
         visit: &mut dyn FnMut(usize, &[f64]),
     ) -> Result<Self, Error> {
-        let (census, largest) = Self::in_units(1.0, dataset, layer, watch, visit)?;
-        let (unit, mut least) = (unit_for(largest), largest);
-        if unit == 1.0 {
-            return Ok(census);
+        let (mut census, magnitudes) = Self::in_units(1.0, dataset, layer, watch, visit)?;
+        let largest = magnitudes.iter().copied().fold(0.0, f64::max);
+        let unit = unit_for(largest);
+        if unit != 1.0 {
+            census = Self::in_units(unit, dataset, layer, watch, &mut |_, _| {})?.0;
         }
-        let mut find_least = |_, values: &[f64]| {
-            least = values.iter().map(|value| value.abs()).filter(|&size| size > 0.0).fold(least, f64::min);
-        };
-        let census = Self::in_units(unit, dataset, layer, watch, &mut find_least)?.0;
-        if least / largest < LEAST_SHARE {
+        if loses_a_test(dataset, &magnitudes, unit) {
             let (name, row) = (&dataset.reading().layers[layer].name, census.extreme_row.0);
             return Err(Error::Refused(format!(
-                "Layer {name} has values from {least:.0e} to {largest:.0e} in size, too far apart to compute with \
-                 both. The largest is in row {row}, counting from 0. Check it for a fill value or an overflow."
+                "In layer {name}, the sizes of the rows are too far apart to compute with: many vanish beside row \
+                 {row}, counting from 0, which reaches {largest:.0e}. Check for a fill value or an overflow."
             )));
         }
         Ok(census)
     }
 
-    /// The census, and the largest finite magnitude.
+    /// The census, and each row's largest magnitude, which is 0 for a bad row.
     fn in_units(
         unit: f64,
         dataset: &Dataset,
         layer: usize,
         watch: &dyn Watch,
         visit: &mut dyn FnMut(usize, &[f64]),
-    ) -> Result<(Self, f64), Error> {
+    ) -> Result<(Self, Vec<f64>), Error> {
         let (reading, meter) = (dataset.reading(), Meter::start(watch, Stage::Checking));
         let mut means = vec![0.0; reading.layers[layer].features];
         let mut variances = means.clone();
         let (mut bad_rows, mut count, mut largest, per_unit) = (Vec::new(), 0.0, 0.0f64, 1.0 / unit);
-        let mut extreme = (0, Vec::new());
+        let (mut extreme, mut magnitudes) = ((0, Vec::new()), vec![0.0; reading.rows]);
         let all_rows: Vec<usize> = (0..reading.rows).collect();
         dataset.read_rows(layer, &all_rows, &mut |fraction| meter.reach(fraction), &mut |row, values| {
             visit(row, values);
@@ -78,6 +76,7 @@ impl Census {
             if !magnitude.is_finite() {
                 return bad_rows.push(row);
             }
+            magnitudes[row] = magnitude;
             if magnitude > largest {
                 extreme.0 = row;
                 values.clone_into(&mut extreme.1);
@@ -94,7 +93,7 @@ impl Census {
         variances.iter_mut().for_each(|squares| *squares /= f64::max(count, 1.0));
         let distance_sq: f64 =
             extreme.1.iter().zip(&means).map(|(value, mean)| (value * per_unit - mean).powi(2)).sum();
-        Ok((Self { bad_rows, means, variances, extreme_row: (extreme.0, distance_sq / count), unit }, largest))
+        Ok((Self { bad_rows, means, variances, extreme_row: (extreme.0, distance_sq / count), unit }, magnitudes))
     }
 
     pub fn is_constant(&self) -> bool {
@@ -114,4 +113,12 @@ impl Census {
             self.variances.iter().map(|variance| variance / total).enumerate().find(|f| f.1 > most)?;
         (scaling == Scaling::None && self.variances.len() > 1).then_some(Note::DominantFeature { feature, share })
     }
+}
+
+/// A few vanishing rows are as good as zeros. Two classes of mostly such rows would have no distances.
+fn loses_a_test(dataset: &Dataset, magnitudes: &[f64], unit: f64) -> bool {
+    let vanishing = magnitudes.iter().positions(|&size| size > 0.0 && size / unit < LEAST_MAGNITUDE);
+    let Some(labels) = dataset.labels() else { return 2 * vanishing.count() > magnitudes.len() };
+    let (classes, counts) = (&dataset.reading().classes, vanishing.counts_by(|row| labels[row] as usize));
+    counts.into_iter().filter(|&(class, count)| 2 * count > classes[class].rows).count() > 1
 }

@@ -92,6 +92,14 @@ fn a_vast_class_changes_no_other_pair_or_else_refuses_its_layer() {
         |factor: f64| analysed(&mapped(&rows, |row, _, x| if row % 3 == 2 { x * factor } else { x }), &labels, &[]);
     assert_eq!(with(1e140).tests[0].profile, with(1.0).tests[0].profile);
     assert!([1e160, 1e300].iter().all(|&factor| with(factor).error.unwrap().contains("too far apart")));
+    let tiny = |is_tiny: fn(usize, usize) -> bool| {
+        analysed(&mapped(&rows, |row, feature, x| if is_tiny(row, feature) { x * 1e-170 } else { x }), &labels, &[])
+            .error
+    };
+    assert!(tiny(|row, _| row % 3 < 2).unwrap().contains("too far apart"));
+    assert_eq!([tiny(|row, _| row < 9), tiny(|_, feature| feature == 0)], [None, None]);
+    let lone_entry = mapped(&rows, |row, feature, x| if row + feature == 0 { 1e-300 } else { x * 1e40 });
+    assert_eq!(analysed(&lone_entry, &labels, &[]).error, None);
 }
 
 #[test]
