@@ -23,7 +23,7 @@ pub use dataset::Dataset;
 pub use error::{Error, Fault, LabelFlaw};
 pub use formats::capture::Captured;
 pub use limits::Limit;
-pub use names::{lookalikes, natural_order};
+pub use names::{is_named_as_labels, lookalikes, natural_order};
 pub use points::LayerPoints;
 pub use progress::Pace;
 pub use sheet::read_sheet;

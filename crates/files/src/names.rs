@@ -199,6 +199,10 @@ pub fn shard_marker(path: &str) -> Option<Marker<'_>> {
     })
 }
 
+pub fn is_named_as_labels(path: &str) -> bool {
+    hint(path) == Some(Hint::Labels)
+}
+
 /// Typeset tables have their own minus, and East Asian keyboards full-width signs, digits and letters.
 pub fn plain_form(letter: char) -> char {
     match letter {

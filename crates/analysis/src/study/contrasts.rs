@@ -1,5 +1,6 @@
 //! The effect of each factor, over the models that differ in it alone.
 
+use super::example_order::keep_independent;
 use super::measures::{Layer, Pair};
 use super::table::number;
 use crate::classes::listed;
@@ -8,15 +9,20 @@ use eulerscope_core::random::Stream;
 use eulerscope_core::{Cancelled, Pace, family, paired};
 use eulerscope_files::lookalikes;
 use eulerscope_types::{
-    ColumnRole, FactorContrast, LayerEffect, MAX_LEVELS, MatchChange, PairEffect, Paired, SIGN_FLIPS, Settings,
-    StudyReport, Trend, mean,
+    ColumnRole, FactorContrast, LayerEffect, Listing, MAX_LEVELS, MatchChange, PairEffect, Paired, SIGN_FLIPS,
+    Settings, StudyReport, Trend, mean,
 };
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// `layers` are those of each of the report's models.
-pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Result<(), Cancelled> {
+/// `layers` and `listings` are those of each of the report's models.
+pub fn add_to(
+    report: &mut StudyReport,
+    layers: &[&[&Layer]],
+    listings: &[&[Listing]],
+    pace: Pace,
+) -> Result<(), Cancelled> {
     let mut steps = Vec::new();
     for (column, (factor, _)) in report.roster.columns.iter().enumerate().filter(|(_, one)| one.1 == ColumnRole::Factor)
     {
@@ -36,7 +42,18 @@ pub fn add_to(report: &mut StudyReport, layers: &[&[&Layer]], pace: Pace) -> Res
     report.notes.extend(twins);
     for (done, (column, levels)) in steps.iter().enumerate() {
         let pace = |_| pace(done as f64 / steps.len() as f64);
-        let contrast = contrast(report, (*column, levels), layers, &pace)?;
+        let mut matched = matches(report, *column, levels);
+        let all = matched.len();
+        keep_independent(&mut matched, listings);
+        let contrast = contrast(report, (*column, levels), matched, layers, &pace)?;
+        if contrast.matches.len() < all {
+            report.notes.push(format!(
+                "{}: {} of the {all} matches are left out, since the order of the examples changes with the factor. \
+                 Save every dump without shuffling.",
+                contrast.name(),
+                all - contrast.matches.len()
+            ));
+        }
         report.contrasts.push(contrast);
     }
     Ok(())
@@ -95,11 +112,11 @@ fn matches(report: &StudyReport, column: usize, levels: &[String; 2]) -> Vec<[us
 fn contrast(
     report: &StudyReport,
     (column, levels): (usize, &[String; 2]),
+    matched: Vec<[usize; 2]>,
     layers: &[&[&Layer]],
     pace: Pace,
 ) -> Result<FactorContrast, Cancelled> {
     let StudyReport { roster, settings, classes, models, .. } = report;
-    let matched = matches(report, column, levels);
     let tester =
         Tester { settings, flips: flips(matched.len(), settings), of_folds: Flips::all(settings.folds), matched };
     let pairs: Vec<Vec<String>> = classes.iter().cloned().combinations(2).collect();

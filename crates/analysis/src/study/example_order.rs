@@ -3,6 +3,7 @@
 use crate::Session;
 use eulerscope_types::Listing;
 use itertools::Itertools;
+use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 impl Session {
@@ -19,11 +20,29 @@ fn listing<'a>(cells: impl Iterator<Item = &'a String>) -> Listing {
     sums.map(|sum| format!("{sum:016x}"))
 }
 
-/// Whether one of `own` has its entries in another order than most of `all` that have those entries.
-pub fn is_out_of_order(own: &[Listing], all: &[&Listing]) -> bool {
-    own.iter().any(|[entries, order]| {
-        let orders = || all.iter().filter(|[others, _]| others == entries).map(|[_, order]| order);
-        let counts = orders().counts();
-        orders().rev().max_by_key(|order| counts[order]).is_some_and(|usual| usual != order)
+/// The order of the labels that shared ones set aside in a dump. They follow the others, and have the same entries.
+fn set_aside(listings: &[Listing]) -> Option<&String> {
+    let ([entries, _], others) = listings.split_first()?;
+    others.iter().find(|[own, _]| own == entries).map(|[_, order]| order)
+}
+
+/// Whether the shared labels do not fit a dump's rows. Where all dumps set aside the same, those are another labelling.
+pub fn is_mislabelled<'a>(own: &[Listing], mut all: impl Iterator<Item = &'a [Listing]>) -> bool {
+    set_aside(own).is_some_and(|order| {
+        *order != own[0][1] && all.any(|other| set_aside(other).is_some_and(|other| other != order))
     })
+}
+
+/// Another order gives another sample, which is only noise. But where the same orders differ in several matches, the
+/// same noise would pass for the factor's effect, so only the first of those is kept.
+pub fn keep_independent(matches: &mut Vec<[usize; 2]>, listings: &[&[Listing]]) {
+    let in_use = |model: usize| listings[model].iter().unique_by(|[entries, _]| entries);
+    let mut seen = HashSet::new();
+    matches.retain(|&[one, other]| {
+        let differing = in_use(one).cartesian_product(in_use(other)).filter(|(a, b)| a[0] == b[0] && a[1] != b[1]);
+        let orders = Vec::from_iter(differing.flat_map(<[_; 2]>::from));
+        let is_new = orders.iter().all(|order| !seen.contains(order));
+        seen.extend(orders.into_iter().filter(|_| is_new));
+        is_new
+    });
 }

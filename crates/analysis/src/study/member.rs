@@ -4,6 +4,7 @@ use super::measures::{depth_of, is_wanted, measuring};
 use crate::saved::{Desk, Saved, SectionClouds, showing};
 use crate::watch::Parts;
 use crate::{Error, Input, Session, Watch, fingerprints};
+use eulerscope_files::is_named_as_labels;
 use eulerscope_types::{
     Analysis, ArrayInfo, Choice, CompareRequest, Listing, Reading, Reply, Role, Section, SeriesRequest, StudyRequest,
     Task, View,
@@ -63,9 +64,9 @@ impl Member {
         let is_read = |input: &&Input| reading.files.iter().any(|file| file.name == input.name);
         saved.analysis =
             session.analysis(fingerprints(&Vec::from_iter(inputs.iter().filter(is_read).cloned()), watch)?);
-        if let Some(own) = self.own_listings(reading, recipe, watch)? {
-            saved.analysis.listings = own;
-        }
+        let listings = &mut saved.analysis.listings;
+        let own = self.own_labels(reading, recipe, watch)?;
+        listings.extend(own.filter(|[entries, _]| listings.first().is_some_and(|[shared, _]| shared == entries)));
         let is_of_this_dump = |Saved { analysis, .. }: &Saved| {
             (&analysis.sources, &analysis.choices) == (&saved.analysis.sources, &choices)
         };
@@ -93,20 +94,17 @@ impl Member {
     }
 
     /// Labels that all the dumps share say nothing of this one's order, but those that they set aside in it do.
-    fn own_listings(
-        &self,
-        reading: &Reading,
-        recipe: &Recipe,
-        watch: &dyn Watch,
-    ) -> Result<Option<Vec<Listing>>, Error> {
-        let is_set_aside =
-            |array: &ArrayInfo| array.role == Role::Ignored && array.possible_roles.contains(&Role::Labels);
-        if self.labels.is_none() || !reading.arrays.iter().any(is_set_aside) {
+    fn own_labels(&self, reading: &Reading, recipe: &Recipe, watch: &dyn Watch) -> Result<Option<Listing>, Error> {
+        let has = |reading: &Reading, role: Role| {
+            reading.arrays.iter().any(|array: &ArrayInfo| array.role == role && is_named_as_labels(&array.name))
+        };
+        if self.labels.is_none() || !has(reading, Role::Ignored) {
             return Ok(None);
         }
         match Session::open(&self.dump, recipe.choices, watch) {
             Err(Error::Cancelled) => Err(Error::Cancelled),
-            alone => Ok(alone.ok().filter(|alone| !alone.reading().classes.is_empty()).map(|alone| alone.listings())),
+            Ok(alone) if has(alone.reading(), Role::Labels) => Ok(alone.listings().into_iter().next()),
+            _ => Ok(None),
         }
     }
 }

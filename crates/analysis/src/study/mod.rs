@@ -19,7 +19,7 @@ use crate::classes::listed;
 use crate::watch::{Meter, on_pool};
 use crate::{Error, Watch};
 use eulerscope_types::{Roster, Settings, Stage, StudiedModel, StudyReport, StudyRequest, counted};
-use example_order::is_out_of_order;
+use example_order::is_mislabelled;
 use itertools::Itertools;
 use measures::Layer;
 use std::cmp::Reverse;
@@ -27,8 +27,8 @@ use std::cmp::Reverse;
 /// Stands for the last layers of models that name them differently.
 const LAST_LAYER: &str = "last layer";
 
-/// Another order gives another sample. Where the order goes with a factor, that would pass for the factor's effect.
-const OTHER_ORDER: &str = "The other models list the examples in another order. Save them all without shuffling.";
+const MISLABELLED: &str =
+    "Its own labels are in another order than the shared ones. Save every dump without shuffling.";
 
 /// The rows of a table that have their files.
 #[derive(Default)]
@@ -104,9 +104,10 @@ impl Sweep {
         };
         report.models = models.iter().zip(values).map(studied).collect();
         let layers: Vec<&[&Layer]> = models.iter().map(|model| &model.layers[..]).collect();
+        let listings = Vec::from_iter(kept.iter().map(|(_, own)| &own.listings[..]));
         on_pool(watch, |watch| {
             let meter = Meter::start(watch, Stage::Testing);
-            contrasts::add_to(&mut report, &layers, &|fraction| meter.reach(fraction / 2.0))?;
+            contrasts::add_to(&mut report, &layers, &listings, &|fraction| meter.reach(fraction / 2.0))?;
             predictions::add_to(&mut report, &|fraction| meter.reach(0.5 + fraction / 2.0))
         })?;
         Ok(report)
@@ -121,9 +122,9 @@ impl Sweep {
         let all = || measured.iter().flatten();
         let usual = all().min_by_key(|one| Reverse(all().filter(|other| one.differs_from(other).is_none()).count()));
         let (mut kept, mut left_out) = (Vec::new(), Vec::<(String, Vec<&String>)>::new());
-        let listings = Vec::from_iter(all().flat_map(|one| &one.listings));
         let alike = |own: &'a Measures| {
-            let reordered = || is_out_of_order(&own.listings, &listings).then(|| OTHER_ORDER.into());
+            let reordered =
+                || is_mislabelled(&own.listings, all().map(|one| &one.listings[..])).then(|| MISLABELLED.into());
             usual.and_then(|usual| own.differs_from(usual)).or_else(reordered).map_or(Ok(own), Err)
         };
         for (member, outcome) in self.members.iter().zip(measured) {

@@ -241,28 +241,42 @@ fn a_model_of_other_examples_is_left_out() {
     assert!(report.notes[0].starts_with("Left out: m0. The other models are of other examples"));
 }
 
+/// Eight dumps as tables, which start at the example that `first` gives for the model. A column of this `heading` has
+/// the classes, and the examples may have ids.
+fn listed(heading: &str, has_ids: bool, first: fn(usize) -> usize, is_shared: bool) -> StudyReport {
+    let dump = |model: usize| {
+        let id = |id: String| if has_ids { id } else { String::new() };
+        let row = |row: usize| {
+            format!("{}{}.5,{}.25,{}\n", id(format!("e{row},")), row * 7 % 31, (row + model) % 11, row * CLASSES / ROWS)
+        };
+        let rows = String::from_iter((0..ROWS).map(|place| row((place + first(model)) % ROWS)));
+        text(&format!("m{model}.csv"), &format!("{}f0,f1,{heading}\n{rows}", id("id,".into())))
+    };
+    let shared = is_shared.then(|| npy("labels", &[ROWS], (0..ROWS).map(|row| (row * CLASSES / ROWS) as f64)));
+    let inputs = Vec::from_iter((0..8).map(dump).chain(shared).chain([table(&Vec::from_iter(0..8))]));
+    let sweep = gather(&inputs, &[]).unwrap();
+    sweep.compare(&measure(&sweep, &request()), &request(), &Quiet).unwrap()
+}
+
 #[test]
-fn a_model_whose_examples_are_in_another_order_is_left_out() {
-    let listed = |model: usize, order: fn(usize) -> usize| {
-        let row = |row: usize| format!("e{row},{}.5,{}.25,{}\n", row * 7 % 31, (row + model) % 11, row % CLASSES);
-        text(&format!("m{model}.csv"), &format!("id,f0,f1,label\n{}", String::from_iter((0..ROWS).map(order).map(row))))
-    };
-    let without_ids = |input: Input| {
-        let mut bytes = vec![0; input.source.size() as usize];
-        input.source.read_at(0, &mut bytes).unwrap();
-        let lines = str::from_utf8(&bytes).unwrap().lines().map(|line| line.split_once(',').unwrap().1);
-        text(&input.name, &Vec::from_iter(lines).join("\n"))
-    };
-    let shared = npy("labels", &[ROWS], (0..ROWS).map(|row| (row % CLASSES) as f64));
-    let (reversed, within_classes) = (without_ids(listed(0, |row| ROWS - 1 - row)), listed(0, |row| row ^ CLASSES));
-    for odd in [vec![reversed.clone()], vec![reversed, shared], vec![within_classes]] {
-        let inputs =
-            Vec::from_iter((1..4).map(|model| listed(model, |row| row)).chain(odd).chain([table(&[0, 1, 2, 3])]));
-        let sweep = gather(&inputs, &[]).unwrap();
-        let report = sweep.compare(&measure(&sweep, &request()), &request(), &Quiet).unwrap();
-        assert!(report.notes[0].starts_with("Left out: m0. The other models list the examples in another order"));
-        assert_eq!(report.models.len(), 3);
+fn matches_are_left_out_only_where_the_order_of_the_examples_goes_with_their_factor() {
+    let counts = |report: &StudyReport| Vec::from_iter(report.contrasts.iter().map(|one| one.matches.len()));
+    for has_ids in [false, true] {
+        let by_factor = listed("label", has_ids, |model| model % 2, false);
+        assert_eq!(counts(&by_factor), [1, 4]);
+        assert!(by_factor.notes.iter().any(|note| note.starts_with("planted: off → on: 3 of the 4 matches")));
     }
+    let (by_seed, by_model) =
+        (listed("label", false, |model| model / 4, false), listed("label", true, |model| model, false));
+    assert_eq!([counts(&by_seed), counts(&by_model)], [[4, 4]; 2]);
+}
+
+#[test]
+fn a_dump_is_left_out_only_where_its_own_labels_show_that_the_shared_ones_do_not_fit() {
+    let odd = listed("label", false, |model| usize::from(model == 0), true);
+    assert!(odd.models.len() == 7 && odd.notes[0].starts_with("Left out: m0. Its own labels are in another order"));
+    let (relabelled, predicted) = (listed("label", false, |_| 1, true), listed("top1", false, |model| model, true));
+    assert_eq!([relabelled.models.len(), predicted.models.len()], [8; 2]);
 }
 
 #[test]
