@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cells, drop, give, serve, settled } from './harness.js';
 import { numbered, table } from './made.js';
-import { RESNET, cancelOnSightOf, fixtures, open, press, type } from './suite.js';
+import { RESNET, cancelOnSightOf, fixtures, open, press, sabotage, type } from './suite.js';
 
 const SMALL = fixtures('plain.npy', 'labels.npy');
 const count = (page, attribute) => page.locator(`[${attribute}]`).count();
@@ -46,15 +46,7 @@ for (const isolated of [true, false]) {
   test(`a crash of the worker is reported and recovered from (isolated: ${isolated})`, async (t) => {
     const page = await open(t, { isolated, crashes: true });
     await drop(page, SMALL);
-    // The next reply then throws through the middle of the engine, as a panic does.
-    await page
-      .workers()
-      .find((worker) => worker.url().includes('/worker.js'))
-      .evaluate(() => {
-        self.postMessage = () => {
-          throw new Error('sabotage');
-        };
-      });
+    await sabotage(page);
     await type(page, 'Relabelings', '99');
     assert.equal(await settled(page), 'error');
     assert.match(await page.getByRole('alert').innerText(), /crashed.*sabotage/);

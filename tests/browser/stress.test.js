@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cells, drop, numbers, settled, showView } from './harness.js';
 import { numbered, npy, table } from './made.js';
-import { open, type } from './suite.js';
+import { open, sabotage, type } from './suite.js';
 
 const classes = ['a', 'b', 'c'];
 
@@ -58,14 +58,7 @@ test('two tabs work side by side, and a crash in one spares the other', async (t
   await other.goto(one.url());
   await Promise.all([drop(one, [table({ classes })]), drop(other, [table({ classes: ['x', 'y'] })])]);
   assert.deepEqual(Object.keys(await cells(one)), ['a,b', 'a,c', 'b,c']);
-  await one
-    .workers()
-    .find((worker) => worker.url().includes('/worker.js'))
-    .evaluate(() => {
-      self.postMessage = () => {
-        throw new Error('sabotage');
-      };
-    });
+  await sabotage(one);
   await Promise.all([one, other].map((page) => type(page, 'Relabelings', '99')));
   assert.deepEqual(await Promise.all([one, other].map(settled)), ['error', 'done']);
   assert.equal((await cells(other))['x,y'].verdict, 'separated');

@@ -92,6 +92,20 @@ export async function countJobs(page) {
 }
 
 /**
+ * Makes the worker's next reply throw “sabotage” through the middle of the engine, which crashes it.
+ * @param {Page} page
+ */
+export const sabotage = (page) =>
+  page
+    .workers()
+    .find((worker) => worker.url().includes('/worker.js'))
+    .evaluate(() => {
+      self.postMessage = () => {
+        throw new Error('sabotage');
+      };
+    });
+
+/**
  * Presses Cancel from within the page once `selector` matches, so that a fast machine cannot finish first.
  * @param {Page} page
  * @param {string} selector
